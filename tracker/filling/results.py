@@ -1,0 +1,32 @@
+"""What a run reports as it goes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tracker.box import Picture
+from tracker.labels.model import Annotation
+
+
+class Proposal(NamedTuple):
+    """A box for a track's frame; None where the object is absent. It replaces an earlier proposal."""
+
+    track: int
+    frame: int
+    annotation: Annotation | None
+
+
+@dataclass(frozen=True)
+class Tick:
+    """One frame's worth of a run. Until the next tick, `tracker.snapshot(track)` works for `active`.
+
+    Proposals may be for any frames: some are settled only when a later frame has been seen.
+    """
+
+    frame: int
+    picture: Picture
+    done: int
+    total: int
+    proposals: tuple[Proposal, ...] = ()
+    active: tuple[int, ...] = ()
+    # Tracks that were given up on this frame because their object is lost.
+    lost: tuple[int, ...] = ()

@@ -1,0 +1,1 @@
+"""Tracks and boxes, the edits that change them, and the project file."""
