@@ -7,3 +7,7 @@ class UserError(Exception):
 
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that it is watching."""
+
+
+class GpuMemoryError(UserError):
+    """The GPU ran out of memory. The same work can go on with the CPU."""
