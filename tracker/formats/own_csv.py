@@ -1,0 +1,189 @@
+"""The product's own CSV."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from operator import itemgetter
+
+from tracker.box import Box
+from tracker.formats.attributes import SOURCES, as_text, from_text
+from tracker.formats.incoming import Incoming, Malformed
+from tracker.formats.notes import listed
+from tracker.formats.numbers import Numbers, is_number, shown
+from tracker.formats.outgoing import Outgoing
+from tracker.formats.sheet import Sheet, find_start, is_blank, is_comment
+from tracker.formats.text import read_text
+from tracker.labels.model import Annotation, Attribute, AttributeKind, AttributeValue, Doubt, Source
+
+COLUMNS = "frame,track,label,x,y,w,h,confidence,source,occluded,approved,doubt"
+_REQUIRED = ("frame", "x", "y", "w", "h")
+_ALIASES = {
+    "width": "w",
+    "height": "h",
+    "left": "x",
+    "top": "y",
+    "id": "track",
+    "track_id": "track",
+    "class": "label",
+}
+# An attribute's column is its name after one of these, by whether it changes by frame.
+_PREFIXES = {False: "track:", True: "box:"}
+_FLAGS = dict.fromkeys(["", "0", "0.0", "0,0", "false", "no", "n", "falsch", "faux"], False)
+_FLAGS |= dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y", "wahr", "vrai"], True)
+# A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
+
+
+def write(out: Outgoing) -> None:
+    attributes = out.labels.attributes
+    extra = ["time"] * (out.video is not None) + [_cell(_PREFIXES[a.by_frame] + a.name) for a in attributes]
+    names = {track.id: f"{track.id},{_cell(_guarded(track.label))}" for track in out.labels.tracks}
+    value_cell = cache(lambda value, _type: _value_cell(value))
+    with out.open() as file:
+        file.write(",".join([COLUMNS, *extra]) + "\n")
+        for frame, boxes in out.each_frame():
+            time = out.timestamp(frame)
+            after = "" if out.video is None else "," if time is None else f",{time:.6f}"
+            for track, (box, source, confidence, occluded, approved, doubt, own) in boxes:
+                tail = after
+                if attributes:
+                    values = map({**track.attributes, **(own or {})}.get, (a.name for a in attributes))
+                    tail += "".join(["," + value_cell(value, type(value)) for value in values])
+                file.write(
+                    "%d,%s,%.2f,%.2f,%.2f,%.2f,%.4f,%s,%d,%d,%s%s\n"  # noqa: UP031 (the fastest way)
+                    % (
+                        frame,
+                        names[track.id],
+                        *box,
+                        confidence,
+                        source,
+                        occluded,
+                        approved,
+                        doubt or "",
+                        tail,
+                    )
+                )
+
+
+def _cell(text: str) -> str:
+    return '"{}"'.format(text.replace('"', '""')) if re.search(r'[",;\t\r\n]', text) else text
+
+
+def _guarded(label: str) -> str:
+    return f"'{label}" if _FORMULA.match(label) else label
+
+
+def _value_cell(value: AttributeValue | None) -> str:
+    if isinstance(value, str) and (from_text(value) != value or value[:1] in "' " or _FORMULA.match(value)):
+        value = f"'{value}"
+    return "" if value is None else _cell(as_text(value))
+
+
+def is_header(cells: list[str]) -> bool:
+    return len({*_REQUIRED} & {*map(_column_name, cells)}) >= 3
+
+
+def _column_name(cell: str) -> str:
+    name = re.sub(r"[\s-]+", "_", cell.strip(" #\u00a0\t").lower())
+    return _ALIASES.get(name, name)
+
+
+def read(incoming: Incoming) -> None:
+    text = read_text(incoming)
+    found = find_start(text, is_header)
+    if found is None:
+        raise Malformed(f"no line names the columns, which must include {','.join(_REQUIRED)}")
+    start, delimiter, _ = found
+    sheet = Sheet(incoming, text, start, delimiter)
+    rows, numbers = iter(sheet), sheet.numbers
+    header = next(rows)
+    columns, attributes = _columns(incoming, header)
+    # Columns that the file lacks read an empty cell, added to the end of each row.
+    pick = itemgetter(*(columns.get(name, -1) for name in COLUMNS.split(",")))
+    identity = cache(lambda track, label: _identity(numbers, track, label))
+    state, value = cache(_state), cache(lambda cell: _value(numbers, cell))
+    for cells in _whole_rows(rows, header, columns["frame"]):
+        frame, track, label, x, y, w, h, confidence, source, occluded, approved, doubt = pick(cells)
+        if not (x or y or w or h):
+            continue
+        sure = numbers.real(confidence) if confidence else 1.0
+        if not 0 <= sure <= 1:
+            raise Malformed(f"the confidence {shown(confidence)} is not between 0 and 1")
+        made, hidden, checked, why = state(source, occluded, approved, doubt)
+        own = {name: value(cells[n]) for name, n in attributes.items() if cells[n]} if attributes else None
+        box = Box._make(numbers.reals((x, y, w, h)))
+        annotation = Annotation._make((box, made, sure, hidden, checked, why, own or None))
+        incoming.add(incoming.track(*identity(track, label)), numbers.whole(frame), annotation)
+
+
+def _columns(incoming: Incoming, header: list[str]) -> tuple[dict[str, int], dict[str, int]]:
+    """Where our columns are, and where the attributes are."""
+    columns: dict[str, int] = {}
+    attributes, unknown = {}, []
+    names = [cell.strip().lower() for cell in header]
+    for index, cell in enumerate(header):
+        name, (prefix, _, rest) = _column_name(cell), cell.strip().partition(":")
+        if rest and f"{prefix.lower()}:" in _PREFIXES.values():
+            attributes[rest] = index
+            incoming.attributes[rest] = Attribute(
+                rest, AttributeKind.TEXT, f"{prefix.lower()}:" == _PREFIXES[True]
+            )
+        elif name in COLUMNS.split(",") and (name == names[index] or name not in names):
+            if columns.setdefault(name, index) != index:
+                raise Malformed(f"there are two columns for {name}")
+        elif name not in ("", "time"):
+            unknown.append(cell.strip())
+    if missing := [name for name in _REQUIRED if name not in columns]:
+        raise Malformed(f"there is no column {missing[0]}; {','.join(_REQUIRED)} are required")
+    if unknown:
+        incoming.notes.say(f"Columns passed over: {listed(unknown)}.")
+    return columns, attributes
+
+
+def _whole_rows(rows: Iterator[list[str]], header: list[str], frame: int) -> Iterator[list[str]]:
+    width = len(header)
+    for cells in rows:
+        if len(cells) != width or not cells[frame].isdigit():
+            if is_blank(cells) or is_comment(cells) or cells == header:
+                continue
+            if not is_blank(cells[width:]):
+                raise Malformed(
+                    f"the row has {len(cells)} cells for {width} columns; "
+                    "a label or a number with a comma in it needs quotes"
+                )
+            cells = cells[:width] + [""] * (width - len(cells))
+        cells.append("")
+        yield cells
+
+
+def _identity(numbers: Numbers, track: str, label: str) -> tuple[object, str]:
+    """The track's key and label. Without ids, each label is one track."""
+    track, label = track.strip(), label.strip()
+    if label.startswith("'") and _FORMULA.match(label):
+        label = label[1:]
+    return numbers.whole(track) if is_number(track) else track or (label,), label
+
+
+def _state(source: str, occluded: str, approved: str, doubt: str) -> tuple[Source, bool, bool, Doubt | None]:
+    made = SOURCES.get(source.strip().lower() or Source.MANUAL)
+    if made is None:
+        raise Malformed(f"the source {shown(source)} is none of {', '.join(SOURCES)}")
+    return (
+        made,
+        _flag(occluded),
+        _flag(approved),
+        next((d for d in Doubt if d == doubt.strip().lower()), None),
+    )
+
+
+def _flag(cell: str) -> bool:
+    try:
+        return _FLAGS[cell.strip().lower()]
+    except KeyError:
+        raise Malformed(f"{shown(cell)} is neither 0 nor 1") from None
+
+
+def _value(numbers: Numbers, cell: str) -> AttributeValue:
+    if cell.startswith("'"):
+        return cell[1:]
+    return numbers.real(cell) if numbers.has_comma(cell) else from_text(cell)
