@@ -1,0 +1,1 @@
+"""Scoring trackers against true boxes: data sets, protocols, metrics and reports."""
