@@ -27,6 +27,7 @@ class Doubt(StrEnum):
     BOTH_FAILED = "both-failed"
     HIDDEN = "hidden"
     LOST = "lost"
+    UNTRACKED = "untracked"
 
 
 class Annotation(NamedTuple):
@@ -67,6 +68,8 @@ class Track:
     # "#rrggbb", or None to have one chosen.
     colour: str | None = None
     attributes: dict[str, AttributeValue] = field(default_factory=dict)
+    # Frames from which a person said that the object is gone, so that filling leaves the gap empty.
+    outside: list[int] = field(default_factory=list, compare=False)
 
 
 @dataclass
