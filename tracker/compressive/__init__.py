@@ -1,0 +1,1 @@
+"""Compressive Tracking (Zhang, Zhang and Yang): random Haar-like measurements and naive Bayes."""

@@ -20,7 +20,7 @@ class Pose(NamedTuple):
     x: float
     y: float
     size: float
-    # Width over its natural width; a turn in degrees; and a ripple from side to side, as a share of its width.
+    # Width over its natural width; a turn in degrees; and a sideways ripple, as a share of its width.
     stretch: float = 1.0
     turn: float = 0.0
     ripple: float = 0.0
