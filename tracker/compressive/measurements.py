@@ -18,7 +18,11 @@ MOST_RECTANGLES = 4
 
 @dataclass(frozen=True)
 class Matrix:
-    """Rectangles x, y, w, h within the window; the feature that each is part of, and its weight there."""
+    """Rectangles x, y, w, h within the window; the feature that each is part of, and its weight there.
+
+    They come in rounds: the first rectangle of every feature, then every second one, and so on. Features with
+    more rectangles come first, so each round is for a leading run of the features.
+    """
 
     rectangles: Integers
     features: Integers
@@ -27,8 +31,8 @@ class Matrix:
 
 def random_matrix(random: np.random.Generator, count: int, width: int, height: int) -> Matrix:
     """Each feature is two to four rectangles, with weights ±1/sqrt(their number)."""
-    sizes = random.integers(2, MOST_RECTANGLES, count, endpoint=True)
-    features = np.repeat(np.arange(count), sizes)
+    sizes = np.sort(random.integers(2, MOST_RECTANGLES, count, endpoint=True))[::-1]
+    features = np.concatenate([np.flatnonzero(sizes > done) for done in range(MOST_RECTANGLES)])
     corners = random.integers(0, (width, height), (len(features), 2))
     extents = random.integers(1, (width, height) - corners, endpoint=True)
     weights = random.choice((-1, 1), len(features)) / np.sqrt(sizes[features])
@@ -50,8 +54,8 @@ class Projection:
     def __init__(self, matrix: Matrix) -> None:
         x, y, w, h = matrix.rectangles.T
         self._corners = ((y + h, x + w), (y, x), (y, x + w), (y + h, x))
-        self._mixing = np.zeros((len(x), matrix.features[-1] + 1), np.float32)
-        self._mixing[np.arange(len(x)), matrix.features] = matrix.weights
+        self._weights = matrix.weights[:, None]
+        self._rounds = np.flatnonzero(matrix.features == 0)[1:]
 
     def scattered(self, integral: Sums, places: Integers) -> Floats:
         """Places x features."""
@@ -74,7 +78,11 @@ class Projection:
         sums += read(*near)
         sums -= read(*right)
         sums -= read(*below)
-        return sums.astype(np.float32).T @ self._mixing
+        # Not a matrix product: at this size BLAS's threads cost ten times the work on a busy machine.
+        values, *rounds = np.split(np.multiply(sums, self._weights, dtype=np.float32), self._rounds)
+        for terms in rounds:
+            values[: len(terms)] += terms
+        return values.T
 
 
 def integral_image(region: Picture) -> Sums:
