@@ -44,6 +44,7 @@ def carried_annotation(
 def settle_attributes(tracks: list[Track], declared: Mapping[str, Attribute]) -> list[Attribute]:
     """Give every attribute that readers put on boxes one kind, and move those that never change to tracks."""
     types: dict[str, set[type]] = defaultdict(set)
+    choices = {name: dict.fromkeys(each.choices) for name, each in declared.items() if each.choices}
     changing = {name for name, attribute in declared.items() if attribute.by_frame}
     marked = [track for track in tracks if any(box.attributes for box in track.boxes.values())]
     for track in marked:
@@ -53,31 +54,33 @@ def settle_attributes(tracks: list[Track], declared: Mapping[str, Attribute]) ->
             if now != before:
                 for name, value in now.items():
                     types[name].add(type(value))
+                    if name in choices:
+                        choices[name].setdefault(as_text(value))
                 if before is not None:
                     changing.update(name for name, _ in now.items() ^ before.items())
                 before = now
-    mixed = {name for name, found in types.items() if len(found) > 1}
-    if mixed or types.keys() - changing:
+    textual = {name for name, found in types.items() if len(found) > 1 or name in choices}
+    if textual or types.keys() - changing:
         for track in marked:
-            _rearrange(track, mixed, changing)
+            _rearrange(track, textual, changing)
     settled = dict(declared)
     for name, found in types.items():
-        kind = AttributeKind.TEXT if name in mixed else _KINDS[found.pop()]
-        choices = declared[name].choices if name in declared and kind is AttributeKind.TEXT else ()
-        settled[name] = Attribute(name, AttributeKind.CHOICE if choices else kind, name in changing, choices)
+        kind = AttributeKind.TEXT if name in textual else _KINDS[found.pop()]
+        offered = tuple(choices.get(name, ()))
+        settled[name] = Attribute(name, AttributeKind.CHOICE if offered else kind, name in changing, offered)
     return list(settled.values())
 
 
 _KINDS = {bool: AttributeKind.CHECKBOX, float: AttributeKind.NUMBER, str: AttributeKind.TEXT}
 
 
-def _rearrange(track: Track, mixed: set[str], changing: set[str]) -> None:
+def _rearrange(track: Track, textual: set[str], changing: set[str]) -> None:
     before: Mapping[str, AttributeValue] | None = None
     kept = None
     for frame, box in track.boxes.items():
         if box.attributes != before:
             before = box.attributes
-            values = {name: as_text(v) if name in mixed else v for name, v in (before or {}).items()}
+            values = {name: as_text(v) if name in textual else v for name, v in (before or {}).items()}
             track.attributes.update((name, v) for name, v in values.items() if name not in changing)
             kept = {name: v for name, v in values.items() if name in changing} or None
         track.boxes[frame] = Annotation._make((*box[:-1], kept))

@@ -6,8 +6,7 @@ from fnmatch import fnmatch
 from tracker.formats import own_csv
 from tracker.formats.incoming import Incoming, Malformed, Member
 from tracker.formats.notes import listed
-from tracker.formats.numbers import is_number
-from tracker.formats.sheet import find_start
+from tracker.formats.sheet import find_start, is_numbers
 from tracker.formats.text import open_bytes, read_text
 
 # Where a folder or a zip keeps its labels, the likeliest first.
@@ -60,11 +59,6 @@ def detect_format(incoming: Incoming) -> str:
     raise Malformed("this is no known label format; a CSV needs a line that names the columns frame,x,y,w,h")
 
 
-def is_numbers(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell.strip()]
-    return len(filled) >= 4 and all(map(is_number, filled[:4]))
-
-
 def _numbers_format(file: Member, cells: list[str]) -> str:
     def beside(*names: str) -> bool:
         return any((file.parent / name).is_file() for name in names)
@@ -79,7 +73,7 @@ def _numbers_format(file: Member, cells: list[str]) -> str:
         if file.name.lower() == "groundtruth.txt":
             return "vot"
         raise Malformed(
-            "this may be OTB, whose pixels count from 1, or VOT, GOT-10k or LaSOT, whose pixels count from 0; "
+            "this may be OTB, whose pixels count from 1, or VOT, GOT-10k or LaSOT, which count from 0; "
             "say which with --from otb, vot, got10k or lasot"
         )
     if len(cells) == 5:

@@ -1,10 +1,8 @@
 """What a label file may say about its video."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from tracker.video import Video
+from tracker.video import Video
 
 
 @dataclass
@@ -15,5 +13,5 @@ class Footage:
     fps: float | None = None
 
     @classmethod
-    def of(cls, video: "Video") -> "Footage":
+    def of(cls, video: Video) -> "Footage":
         return cls(video.path.name, (video.width, video.height), len(video), video.fps)

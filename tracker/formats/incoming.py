@@ -1,21 +1,20 @@
 """What every reader fills: tracks checked as they arrive, notes, and facts about the video."""
 
+import re
 import zipfile
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from tracker.box import Box
 from tracker.formats.attributes import settle_attributes
 from tracker.formats.footage import Footage
 from tracker.formats.limits import MAX_BOXES, MAX_FRAME, MAX_PIXELS, MAX_TRACK_ID
-from tracker.formats.notes import Notes
+from tracker.formats.notes import Notes, listed
 from tracker.labels.model import DEFAULT_LABEL, Annotation, Attribute, Labels, Source, Track
 from tracker.progress import Progress
-
-if TYPE_CHECKING:
-    from tracker.video import Video
+from tracker.video import Video
 
 # A file on disk or in a zip.
 Member = Path | zipfile.Path
@@ -34,7 +33,7 @@ class Keyframe(NamedTuple):
 
 
 class Incoming:
-    def __init__(self, file: Member, video: "Video | None", progress: Progress) -> None:
+    def __init__(self, file: Member, video: Video | None, progress: Progress) -> None:
         self.file = file
         self.video = video
         self.progress = progress
@@ -86,6 +85,7 @@ class Incoming:
             if key.visible:
                 self.add(track, key.frame, key.annotation)
             if not key.continues:
+                track.outside.append(key.frame + key.visible)
                 continue
             if following is None:
                 stop = self.footage.frames or (len(self.video) if self.video is not None else 0)
@@ -98,19 +98,39 @@ class Incoming:
             elif following.frame > key.frame + step:
                 self._add_between(track, key, following, range(key.frame + step, following.frame, step))
 
+    def choose_video(self, names: Mapping[Hashable, str]) -> Hashable:
+        """The key of the one video, of several in the file, that has our video's name."""
+        if self.video is not None:
+            # Label Studio puts eight hex digits before an uploaded file's name.
+            ours = re.compile(rf"(.*[/\\=])?([0-9a-f]{{8}}-)?{re.escape(self.video.path.stem)}(\.\w+)?")
+            if len(matching := [key for key, name in names.items() if ours.fullmatch(name)]) == 1:
+                self.notes.count("Other videos in the file passed over", len(names) - 1)
+                return matching[0]
+        raise Malformed(
+            f"it labels {len(names)} videos ({listed(sorted(names.values()), 3)}); "
+            "give the one of that name with --video"
+        )
+
+    def shift_frames(self, by: int) -> None:
+        for track in self._tracks.values():
+            track.boxes = {frame + by: annotation for frame, annotation in track.boxes.items()}
+            track.outside = [frame + by for frame in track.outside]
+
     def labels(self) -> Labels:
         tracks = [track for track in self._tracks.values() if track.boxes]
         taken = {track.id for track in tracks}
         free = (number for number in count(1) if number not in taken)
+        end = self.footage.frames or MAX_FRAME
         for track in tracks:
             if track.id < 0:
                 track.id = next(free)
+            track.outside = sorted({n for n in track.outside if 0 <= n < end and n not in track.boxes})
             if (frames := sorted(track.boxes)) != list(track.boxes):
                 track.boxes = {frame: track.boxes[frame] for frame in frames}
         tracks.sort(key=lambda track: track.id)
         return Labels(tracks, settle_attributes(tracks, self.attributes))
 
-    def watched(self, items: Sequence[Mapping]) -> Iterator[Mapping]:
+    def watched(self, items: Sequence[Any]) -> Iterator[Any]:
         for done, item in enumerate(items):
             if not done % 4096:
                 self.progress(done, len(items))

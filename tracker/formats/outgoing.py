@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO, TypeVar
+from typing import TextIO, TypeVar
 
 from tracker.errors import UserError
 from tracker.formats.footage import Footage
@@ -13,9 +13,7 @@ from tracker.formats.notes import Notes
 from tracker.formats.selection import Selection
 from tracker.labels.model import Annotation, Labels, Track
 from tracker.progress import Progress
-
-if TYPE_CHECKING:
-    from tracker.video import Video
+from tracker.video import Video
 
 Item = TypeVar("Item")
 # The boxes on one frame.
@@ -29,7 +27,7 @@ class Outgoing:
     # The main file, and the folder round it if the output is a folder or a zip.
     file: Path
     folder: Path | None
-    video: "Video | None"
+    video: Video | None
     footage: Footage
     progress: Progress
     notes: Notes = field(default_factory=Notes)

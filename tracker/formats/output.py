@@ -9,11 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tracker.errors import UserError
+from tracker.labels.reader import SUFFIX as PROJECT_SUFFIX
 from tracker.progress import Progress
 
 PathLike = str | os.PathLike[str]
 
-PROJECT_SUFFIX = ".ect"
 _FOOTAGE_SUFFIXES = {
     *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ts", ".mts", ".mpg", ".mpeg", ".h264", ".gif"),
     *(".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"),

@@ -125,9 +125,8 @@ def _columns(incoming: Incoming, header: list[str]) -> tuple[dict[str, int], dic
         name, (prefix, _, rest) = _column_name(cell), cell.strip().partition(":")
         if rest and f"{prefix.lower()}:" in _PREFIXES.values():
             attributes[rest] = index
-            incoming.attributes[rest] = Attribute(
-                rest, AttributeKind.TEXT, f"{prefix.lower()}:" == _PREFIXES[True]
-            )
+            by_frame = f"{prefix.lower()}:" == _PREFIXES[True]
+            incoming.attributes.setdefault(rest, Attribute(rest, AttributeKind.TEXT, by_frame))
         elif name in COLUMNS.split(",") and (name == names[index] or name not in names):
             if columns.setdefault(name, index) != index:
                 raise Malformed(f"there are two columns for {name}")

@@ -3,23 +3,24 @@
 import csv
 import zipfile
 import zlib
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tracker.errors import UserError
 from tracker.formats.detection import detect_format, main_file
 from tracker.formats.footage import Footage
-from tracker.formats.incoming import Incoming, Malformed, Member
-from tracker.formats.output import PROJECT_SUFFIX, PathLike, is_zip
-from tracker.formats.table import READABLE, format_named
+from tracker.formats.incoming import Incoming, Malformed
+from tracker.formats.output import PathLike, is_zip
+from tracker.formats.table import FORMATS, READABLE, format_named
 from tracker.formats.writing import check_frames
-from tracker.labels.model import Labels
+from tracker.labels import Project, read_project
+from tracker.labels.model import Attribute, Labels
+from tracker.labels.reader import SUFFIX as PROJECT_SUFFIX
 from tracker.progress import Progress, no_progress
-
-if TYPE_CHECKING:
-    from tracker.video import Video
+from tracker.video import Video, open_video
 
 
 class Imported(NamedTuple):
@@ -31,55 +32,67 @@ class Imported(NamedTuple):
 def read_labels(
     path: PathLike,
     format: str | None = None,
-    video: "Video | None" = None,
+    video: Video | None = None,
     *,
+    attributes: Sequence[Attribute] = (),
     progress: Progress = no_progress,
 ) -> Imported:
-    """Read a label file, a zip or folder that holds one, or a project. With no `format`, the content decides."""
-    return read_with_footage(Path(path), format, video, progress)[0]
+    """Read a project, a label file, or a zip or folder with one. With no `format`, the content decides.
+
+    `attributes` are those of the project that the labels will join, for files that do not declare theirs.
+    """
+    return read_with_footage(Path(path), format, video, attributes, progress)[0]
 
 
 def read_with_footage(
-    path: Path, format: str | None, video: "Video | None", progress: Progress
-) -> tuple[Imported, Footage]:
-    if not path.exists():
-        raise UserError(f"There is no file {path}.")
-    if not (path.is_file() or path.is_dir()):
-        raise UserError(f"{path} is not an ordinary file.")
-    if path.suffix.lower() == PROJECT_SUFFIX:
-        imported, footage = Imported(resolve_name("tracker.labels:read_project")(path), []), Footage()
-    else:
-        imported, footage = _read_file(path, format, video, progress)
-    if video is not None:
-        check_frames(imported.labels, video)
-        if footage.size not in (None, (video.width, video.height)):
-            imported.notes.append(
-                "The labels were made on pictures of {}x{}, but the video is {}x{}. "
-                "The boxes were not scaled.".format(*footage.size or (), video.width, video.height)
-            )
-    return imported, footage
-
-
-def _read_file(
-    path: Path, format: str | None, video: "Video | None", progress: Progress
+    path: Path, format: str | None, video: Video | None, attributes: Sequence[Attribute], progress: Progress
 ) -> tuple[Imported, Footage]:
     if format is not None:
         format_named(format, READABLE, "read")
+    if not (path.is_file() or path.is_dir()):
+        raise UserError(f"There is no file {path}.")
     incoming = Incoming(path, video, progress)
+    incoming.attributes = {attribute.name: attribute for attribute in attributes}
+    labels = read_project(path) if _is_project(path) else _read_file(path, format, incoming)
+    if not labels.tracks:
+        incoming.notes.say("The file has no boxes.")
+    if video is not None:
+        check_frames(labels, video)
+        if (size := incoming.footage.size) and size != (video.width, video.height):
+            incoming.notes.say(
+                f"The labels were made on pictures of {size[0]}x{size[1]}, but the video is "
+                f"{video.width}x{video.height}. The boxes were not scaled."
+            )
+    return Imported(labels, list(incoming.notes)), incoming.footage
+
+
+def video_of_project(path: Path) -> Path | None:
+    """The video that `path` was made for, if it is a project and that video is at hand and unchanged."""
+    if not _is_project(path):
+        return None
+    with Project.read(path) as project, suppress(UserError), open_video(project.video_path) as video:
+        project.check_video(video)
+        return video.path
+    return None
+
+
+def _is_project(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_SUFFIX
+
+
+def _read_file(path: Path, format: str | None, incoming: Incoming) -> Labels:
     try:
         with ExitStack() as stack:
-            root: Member = zipfile.Path(stack.enter_context(zipfile.ZipFile(path))) if is_zip(path) else path
-            incoming.file = main_file(root) if is_zip(path) or path.is_dir() else root
-            chosen = format_named(format or detect_format(incoming), READABLE, "read")
-            resolve_name(f"{__package__}.{chosen.reader}")(incoming)
+            if path.is_dir():
+                incoming.file = main_file(path)
+            elif is_zip(path):
+                incoming.file = main_file(zipfile.Path(stack.enter_context(zipfile.ZipFile(path))))
+            resolve_name(f"{__package__}.{FORMATS[format or detect_format(incoming)].reader}")(incoming)
     except (Malformed, csv.Error, zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise UserError(f"{_where(path, incoming)}: {str(error).rstrip('.')}.") from error
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror or error}.") from error
-    labels = incoming.labels()
-    if not labels.tracks:
-        incoming.notes.say("The file has no boxes.")
-    return Imported(labels, list(incoming.notes)), incoming.footage
+    return incoming.labels()
 
 
 def _where(path: Path, incoming: Incoming) -> str:

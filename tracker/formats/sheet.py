@@ -2,19 +2,22 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from tracker.formats.incoming import Incoming
-from tracker.formats.numbers import Numbers
+from tracker.formats.incoming import Incoming, Malformed
+from tracker.formats.numbers import Numbers, is_number
+from tracker.formats.text import read_text
 
 # How far down the first real row may be.
 _TITLE_LINES = 100
 _DELIMITERS = ";\t,| "
+_STARTS_ROW = re.compile(r"\s*-?[\d.]+\s*($|[;\t,| ]+-?\d)")
 
 
 def find_start(text: str, is_start: Callable[[list[str]], bool]) -> tuple[int, str, list[str]] | None:
-    """The first line that some delimiter splits into cells that pass: its index, that delimiter, the cells."""
+    """The first line that a delimiter splits into cells that pass: its index, the delimiter, the cells."""
     for index, line in enumerate(islice(io.StringIO(text[:100_000], newline=""), _TITLE_LINES)):
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([line.strip("\r\n ")], delimiter=delimiter, skipinitialspace=True), [])
@@ -55,3 +58,24 @@ def is_blank(cells: list[str]) -> bool:
 
 def is_comment(cells: list[str]) -> bool:
     return bool(cells) and cells[0].startswith("#") and not cells[0].rstrip().endswith(("!", "?", "/A", "##"))
+
+
+def is_numbers(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell.strip()]
+    return len(filled) >= 4 and all(map(is_number, filled[:4]))
+
+
+def sheet_of_numbers(incoming: Incoming) -> Sheet:
+    """A file that needs no header, from its first line with a number. Titles above it are passed over."""
+    text = read_text(incoming)
+    found = find_start(text, is_numbers)
+    if found is None and text.strip():
+        raise Malformed("no line near the top holds a row of numbers")
+    start, delimiter, _ = found or (0, ",", [])
+    above = text[:100_000].splitlines()[:start]
+    # A short or damaged row of numbers is for the reader to judge: passing over it would shift the frames.
+    start = next((n for n, line in enumerate(above) if _STARTS_ROW.match(line)), start)
+    incoming.notes.count(
+        "Title lines passed over", sum(bool(line.strip(_DELIMITERS)) for line in above[:start])
+    )
+    return Sheet(incoming, text, start, delimiter)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
 from tracker.errors import UserError
 from tracker.formats.footage import Footage
@@ -14,9 +13,7 @@ from tracker.formats.selection import EVERYTHING, Selection
 from tracker.formats.table import FORMATS, WRITABLE, Format, Holds, format_named
 from tracker.labels.model import DEFAULT_LABEL, Annotation, Labels, Source
 from tracker.progress import Progress, no_progress
-
-if TYPE_CHECKING:
-    from tracker.video import Video
+from tracker.video import Video
 
 _BY_SUFFIX = {".csv": "csv", ".xml": "cvat", ".mp4": "video"}
 
@@ -25,7 +22,7 @@ def write_labels(
     labels: Labels,
     path: PathLike,
     format: str | None = None,
-    video: "Video | None" = None,
+    video: Video | None = None,
     selection: Selection = EVERYTHING,
     *,
     footage: Footage | None = None,
@@ -71,7 +68,7 @@ def output_format(path: Path, format: str | None) -> str:
     return format
 
 
-def check_frames(labels: Labels, video: "Video") -> None:
+def check_frames(labels: Labels, video: Video) -> None:
     last = max((max(track.boxes, default=0) for track in labels.tracks), default=0)
     if last and last >= len(video):
         raise UserError(
