@@ -17,6 +17,7 @@ REASONS = {
     Doubt.BOTH_FAILED: "Both passes failed",
     Doubt.HIDDEN: "Hidden, so interpolated",
     Doubt.LOST: "The object was lost",
+    Doubt.UNTRACKED: "Interpolated, not tracked",
 }
 
 # Track, frame, confidence and doubt of a box that is neither manual nor approved.
