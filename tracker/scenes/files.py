@@ -47,4 +47,4 @@ def scene_video(name: str, progress: Progress = no_progress) -> Path:
 
 
 def _path(name: str) -> Path:
-    return user_cache_path("ect-labeller") / f"scenes-{EDITION}" / f"{name}.mp4"
+    return user_cache_path("ect-labeller", appauthor=False) / f"scenes-{EDITION}" / f"{name}.mp4"
