@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Event
 
 import av
+from av.video.frame import PictureType
 
 from tracker.errors import Cancelled
 from tracker.video.container import decode_tagged, open_stream, packets_of
@@ -38,6 +39,8 @@ class Decoder:
         self._packets, self._start, self._next_packet = packets, number, number
         self._ready: deque[Decoded] = deque()
         self._ended = False
+        # Some keyframes only begin a gradual refresh, which may leave traces of what it started from.
+        self._whole = number == 0
         # Frames under this number have gone by, or were passed over.
         self._passed = 0
         self._last: Decoded | None = None
@@ -57,7 +60,7 @@ class Decoder:
         if self.packets_to(frame) is None:
             self._seek(self._index.start_for(frame))
         found = self._decode_to(frame, stop)
-        if (found is None or found[0] != frame) and not self._came_carefully_to(frame):
+        if (found is None or found[0] != frame or not self._whole) and not self._came_carefully_to(frame):
             # A keyframe may not be all that it claims, and threads lose good frames beside a bad one.
             self.close()
             self._threaded = False
@@ -91,7 +94,13 @@ class Decoder:
         self._ended = packet is None
         if packet is not None and codec.name in _SKIPPING_CODECS:
             codec.skip_frame = "NONREF" if 0 <= frame_of[number] < wanted_from else "DEFAULT"
-        for decoded in decode_tagged(self._stream, packet, number) or ():
+        frames = decode_tagged(self._stream, packet, number)
+        if frames is None and packet is not None and packet.is_keyframe and not self._threaded:
+            # Without its keyframe the decoder would mix the frames that it holds with those to come.
+            frames = decode_tagged(self._stream, None, number)
+            codec.flush_buffers()
+        for decoded in frames or ():
+            self._whole |= decoded.pts == self._start and decoded.pict_type == PictureType.I
             if decoded.pts is not None and frame_of[decoded.pts] >= 0:
                 self._ready.append((int(frame_of[decoded.pts]), decoded))
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from threading import Event, Lock, Thread
 
 import av
-from platformdirs import user_cache_path
 
 from tracker.box import Picture
 from tracker.errors import UserError
+from tracker.folders import cache_folder
 from tracker.video.container import decode_tagged, open_stream, packets_of
 from tracker.video.decoder import Decoder
 from tracker.video.index import FrameIndex
@@ -59,7 +59,7 @@ class VideoFile:
     def _find_index(self) -> None:
         try:
             name = f"{_INDEX_VERSION}-{av.__version__}-{self.fingerprint}-{self._path.stat().st_mtime_ns}.npz"
-            kept = user_cache_path("ect-labeller", appauthor=False) / "indexes" / name
+            kept = cache_folder() / "indexes" / name
             if (index := FrameIndex.load(kept)) is None:
                 index = build_index(self._path, self.fps, self._closed)
                 if len(index.order) >= _FRAMES_WORTH_KEEPING:

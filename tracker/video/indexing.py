@@ -20,6 +20,9 @@ _CHECKED_PACKETS = 24
 _CUMULATIVE_CODECS = ("gif", "apng")
 # An MPEG-4 packet this small may be a placeholder that shows nothing.
 _PLACEHOLDER_BYTES = 8
+_START_CODE = b"\0\0\1"
+_SLICE_TYPES = (1, 5)
+_HEADER_BYTES = 256
 
 Numbers = NDArray[np.int64]
 
@@ -85,35 +88,51 @@ def _order_by_time(packets: NDArray[np.void]) -> Numbers | None:
 
 
 def _checked(order: Numbers, packets: NDArray[np.void], path: Path, stop: Event) -> Numbers | None:
-    """`order` if the decoder agrees with its beginning, less what comes before the first whole picture."""
+    """`order` if the decoder agrees with its beginning, less what cannot be shown before the first keyframe."""
     first_key = int(packets["key"].argmax())
     count = min(max(first_key, int(order[0])) + _CHECKED_PACKETS, len(packets))
-    decoded = _order_by_decoding(path, count, stop)
-    if not len(decoded) or decoded[0] not in order:
-        return None
-    order = order[int((order == decoded[0]).argmax()) :]
-    return order if np.array_equal(order[order < count], decoded) else None
+    decoded, refused = _decoded(path, count, stop)
+    start = int(np.isin(order, [first_key, *decoded[:1]]).argmax())
+    order = order[start:]
+    # Damage is no fault of the timestamps, and they are what keeps the frames' numbers through it.
+    damaged = any(number in order for number in refused)
+    return order if damaged or order[order < count].tolist() == decoded else None
 
 
 def _order_by_decoding(path: Path, count: int, stop: Event) -> Numbers:
-    """Of the first `count` packets, those that give a frame, in the order that the frames come."""
-    order: list[int] = []
+    """A frame that cannot be decoded keeps a place, so that those after it keep their numbers."""
+    decoded, refused = _decoded(path, count, stop)
+    order = np.array(list(dict.fromkeys(decoded)), np.int64)
+    missing = np.setdiff1d(np.array(refused, np.int64), order)
+    missing = missing[missing > order[0]]
+    return np.insert(order, np.searchsorted(np.sort(order), missing), missing)
+
+
+def _decoded(path: Path, count: int, stop: Event) -> tuple[list[int], list[int]]:
+    """Of the first `count` packets: those that give a frame, as the frames come; and those that are refused."""
+    decoded: list[int] = []
     refused: list[int] = []
     container, stream = open_stream(path)
     with container:
-        stream.codec_context.options = {"skip_loop_filter": "all", "skip_idct": "all"}
-        packets = islice(_until(stop, packets_of(container, stream)), count)
+        codec = stream.codec_context
+        # The pictures are not looked at, so none need be right.
+        codec.options = {"skip_loop_filter": "all", "skip_idct": "all", "ec": "0"}
+        packets: Iterator[av.Packet] = islice(_until(stop, packets_of(container, stream)), count)
+        if codec.name == "h264" and (codec.extradata or b"").startswith(b"\0\0"):
+            packets = map(_headers_only, packets)
         for number, packet in enumerate(chain(packets, [None])):
             frames = decode_tagged(stream, packet, number)
-            order += [frame.pts for frame in frames or () if frame.pts is not None]
+            decoded += [frame.pts for frame in frames or () if frame.pts is not None]
             if frames is None and packet is not None:
                 refused.append(number)
-    # A frame that cannot be decoded keeps its place, so that those after it keep their numbers.
-    order = list(dict.fromkeys(order))
-    for number in sorted(set(refused) - set(order)):
-        if order and number > order[0]:
-            order.insert(sum(other < number for other in order), number)
-    return np.array(order, np.int64)
+    return decoded, refused
+
+
+def _headers_only(packet: av.Packet) -> av.Packet:
+    """H.264's order is all in its slices' headers, and without their bodies it decodes in no time."""
+    units = bytes(packet).split(_START_CODE)
+    cut = (unit[:_HEADER_BYTES] if unit and unit[0] & 0x1F in _SLICE_TYPES else unit for unit in units)
+    return av.Packet(_START_CODE.join(cut))
 
 
 def _times(packets: NDArray[np.void], order: Numbers, tick: float, fps: float) -> NDArray[np.float64]:

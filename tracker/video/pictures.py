@@ -5,9 +5,12 @@ from threading import local
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from tracker.box import Picture
+
+# FFmpeg's numbers for the colour matrices that it converts. It refuses the rest, which are rare or mistaken.
+_KNOWN_MATRICES = (0, 1, 2, 4, 5, 6, 7, 9)
 
 
 class Converter:
@@ -28,7 +31,8 @@ class Converter:
     def __call__(self, frame: av.VideoFrame) -> Picture:
         if not hasattr(self._own, "reformatter"):
             self._own.reformatter = VideoReformatter()
-        rgb = self._own.reformatter.reformat(frame, *self._stored_size, "rgb24", threads=1)
+        matrix = None if frame.colorspace in _KNOWN_MATRICES else Colorspace.DEFAULT
+        rgb = self._own.reformatter.reformat(frame, *self._stored_size, "rgb24", matrix, threads=1)
         picture = rgb.to_ndarray()
         if self.transposed:
             picture = cv2.transpose(picture)
