@@ -1,8 +1,10 @@
 """Attributes in formats that do not declare them, and ours in formats that have no field for them."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from tracker.box import Box
@@ -10,6 +12,7 @@ from tracker.labels.model import Annotation, Attribute, AttributeKind, Attribute
 
 SOURCE, CONFIDENCE, APPROVED = "ect_source", "ect_confidence", "ect_approved"
 SOURCES = {source.value: source for source in Source}
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,15})(\.\d+)?(e[-+]\d+)?")
 
 
 def as_text(value: AttributeValue) -> str:
@@ -19,15 +22,13 @@ def as_text(value: AttributeValue) -> str:
 
 
 def from_text(text: str, kind: AttributeKind | None = None) -> AttributeValue:
-    """With no `kind`, only what `as_text` would write is a number, so that "007" stays text."""
+    """With no `kind`, codes such as "007" and "1e3" stay text."""
     if kind in (None, AttributeKind.CHECKBOX) and text.lower() in ("true", "false"):
         return text.lower() == "true"
     if kind in (None, AttributeKind.NUMBER):
-        try:
-            if math.isfinite(number := float(text)) and (kind or as_text(number) == text):
+        with suppress(ValueError):
+            if math.isfinite(number := float(text)) and (kind or _PLAIN_NUMBER.fullmatch(text)):
                 return number
-        except ValueError:
-            pass
     return text
 
 

@@ -28,7 +28,7 @@ def read(incoming: Incoming) -> None:
         if len(sizes := {(image.get("width"), image.get("height")) for image in images}) == 1:
             width, height = sizes.pop()
             incoming.footage.size = (whole(width), whole(height)) if width and height else None
-        names = {category["id"]: str(category["name"]) for category in document.get("categories") or ()}
+        names = {_id(category["id"]): str(category["name"]) for category in document.get("categories") or ()}
         for number, entry in enumerate(incoming.watched(document["annotations"]), 1):
             incoming.place = f"annotation {number}"
             if entry["image_id"] not in known:
@@ -52,14 +52,14 @@ def _add(incoming: Incoming, entry: dict[str, Any], frame: int, names: dict[Any,
     key = fields.pop("track_id", None)
     if key is None:
         key = entry.get("track_id", entry.get("instance_id"))
-    if key is None or key == -1:
+    if (key := _id(key)) in (None, -1):
         key = None
         incoming.notes.count("Boxes with no track id, each made a track of its own")
     source = Source.TRACKED if "score" in entry else Source.MANUAL
     if not is_yes(fields.pop("keyframe", True)):
         source = Source.INTERPOLATED
     occluded = is_yes(fields.pop("occluded", entry.get("occluded")))
-    if entry.get(CROWD):
+    if is_yes(entry.get(CROWD)):
         fields[CROWD] = True
     annotation = carried_annotation(box, source, entry.get("score", 1.0), occluded, fields)
     for name, value in list(fields.items()):
@@ -68,9 +68,16 @@ def _add(incoming: Incoming, entry: dict[str, Any], frame: int, names: dict[Any,
         elif not isinstance(value, bool | str):
             del fields[name]
             incoming.notes.count("Attribute values passed over, being neither text, a number nor a yes or no")
-    category = entry.get("category_id")
+    category = _id(entry.get("category_id"))
     label = names.get(category) or ("" if category is None else f"class {category}")
     incoming.add(incoming.track(key, label), frame, annotation)
+
+
+def _id(value: Any) -> Any:
+    """3, 3.0 and "3" are the same id."""
+    return (
+        whole(value) if isinstance(value, float) or (isinstance(value, str) and value.isdecimal()) else value
+    )
 
 
 def _images_of_one_video(incoming: Incoming, document: dict[str, Any]) -> list[dict[str, Any]]:

@@ -23,6 +23,9 @@ _FLAGS = ("false", "true")
 def write(out: Outgoing) -> None:
     names = {frame: out.video.frame_name(frame) if out.video is not None else None for frame in out.frames}
     _write(out, {frame: name or f"{frame_stem(frame)}.jpg" for frame, name in names.items()})
+    if out.folder is not None:
+        # datumaro refuses a data set without this folder, even an empty one.
+        out.place("images/default").mkdir()
 
 
 def write_with_images(out: Outgoing) -> None:

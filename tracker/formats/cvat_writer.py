@@ -73,10 +73,9 @@ def _head(out: Outgoing, frames: int, attributes: list[Attribute]) -> str:
         f"          <attributes>\n{declared}          </attributes>\n        </label>\n"
         for label in out.classes
     )
-    size = ""
-    if out.footage.size:
-        width, height = out.footage.size
-        size = f"      <original_size><width>{width}</width><height>{height}</height></original_size>\n"
+    # CVAT ignores the size, but datumaro needs one, and takes 0 for unknown.
+    width, height = out.footage.size or (0, 0)
+    size = f"      <original_size><width>{width}</width><height>{height}</height></original_size>\n"
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n<annotations>\n  <version>1.1</version>\n'
         f"  <meta>\n    <task>\n      <id>0</id>\n      <name>{escaped(out.footage.name)}</name>\n"
@@ -93,7 +92,8 @@ def _declaration(attribute: Attribute) -> str:
     }.get(attribute.kind, attribute.choices)
     default = "0" if attribute.kind is AttributeKind.NUMBER else next(iter(values), "")
     return (
-        f"            <attribute><name>{escaped(attribute.name)}</name><mutable>{attribute.by_frame}</mutable>"
+        f"            <attribute><name>{escaped(attribute.name)}</name>"
+        f"<mutable>{attribute.by_frame}</mutable>"
         f"<input_type>{INPUT_TYPES[attribute.kind]}</input_type>"
         f"<default_value>{escaped(default)}</default_value>"
         f"<values>{escaped(chr(10).join(values))}</values></attribute>\n"

@@ -54,7 +54,7 @@ class Incoming:
             own = isinstance(key, int) and 0 <= key <= MAX_TRACK_ID
             track = self._tracks[key] = Track(key if own else -1, label or DEFAULT_LABEL)  # type: ignore[arg-type]
         elif label and label != track.label:
-            self.notes.count("Boxes that took their track's first label in place of their own")
+            self.notes.say("Where a track had several labels, it took the first.")
         return track
 
     def add(self, track: Track, frame: int, annotation: Annotation) -> None:
@@ -62,8 +62,8 @@ class Incoming:
         # NaN fails these comparisons too.
         if not (0 <= w < MAX_PIXELS and 0 <= h < MAX_PIXELS and abs(x) + abs(y) < MAX_PIXELS):
             raise Malformed(
-                f"{x:g},{y:g},{w:g},{h:g} is not a box: its size cannot be negative, "
-                f"nor its numbers beyond {MAX_PIXELS:,} px"
+                f"{x:g},{y:g},{w:g},{h:g} is not a box: that is four numbers under {MAX_PIXELS:,}, "
+                "with no negative size"
             )
         if not 0 <= frame <= MAX_FRAME:
             raise Malformed(f"the frame is before the first, or past the limit of {MAX_FRAME:,}")
@@ -77,6 +77,17 @@ class Incoming:
             self.notes.count("Repeated boxes passed over")
         else:
             raise Malformed("a track has two boxes on one frame; give each object an id of its own")
+
+    def add_all(
+        self,
+        lines: Iterable[int],
+        tracks: Iterable[Track],
+        frames: Iterable[int],
+        boxes: Iterable[Annotation],
+    ) -> None:
+        for line, track, frame, annotation in zip(lines, tracks, frames, boxes, strict=True):
+            self.place = line
+            self.add(track, frame, annotation)
 
     def add_keyframes(self, track: Track, keyframes: Iterable[Keyframe], step: int = 1) -> None:
         """Add the keyframes and the boxes between them. A last one that continues is held to the end."""
@@ -110,6 +121,9 @@ class Incoming:
             f"it labels {len(names)} videos ({listed(sorted(names.values()), 3)}); "
             "give the one of that name with --video"
         )
+
+    def has_frame(self, frame: int) -> bool:
+        return any(frame in track.boxes for track in self._tracks.values())
 
     def shift_frames(self, by: int) -> None:
         for track in self._tracks.values():

@@ -20,7 +20,7 @@ def read(incoming: Incoming) -> None:
     with json_document(incoming, "Label Studio's video JSON") as document:
         for number, result in enumerate(_results(incoming, document), 1):
             incoming.place = f"region {number}"
-            if result["type"] == "videorectangle":
+            if str(result["type"]).strip().lower() == "videorectangle":
                 _add_track(incoming, result)
             else:
                 incoming.notes.count(f"Results of the type {result['type']} passed over")

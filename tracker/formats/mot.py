@@ -3,13 +3,14 @@
 import configparser
 from contextlib import suppress
 from functools import cache
+from itertools import repeat
 
 from tracker.box import Box
 from tracker.formats.incoming import Incoming, Malformed
 from tracker.formats.notes import listed
 from tracker.formats.numbers import Numbers
 from tracker.formats.outgoing import Outgoing
-from tracker.formats.sheet import is_blank, is_comment, sheet_of_numbers
+from tracker.formats.sheet import Columns, Entries, is_blank, is_comment, sheet_of_numbers, tuples
 from tracker.formats.text import read_text
 from tracker.labels.model import Annotation, Source
 
@@ -40,39 +41,48 @@ def _read(incoming: Incoming, origin: int) -> None:
     names_file = incoming.file.parent / "labels.txt"
     names = read_text(incoming, names_file).splitlines() if names_file.is_file() else []
     sheet = sheet_of_numbers(incoming)
-    numbers, width, first_frame = sheet.numbers, 0, 1
+    numbers, width = sheet.numbers, 0
     meaning = cache(lambda *cells: _meaning(numbers, names, cells))
-    for cells in sheet:
-        if len(cells) != width or not cells[0].isdigit():
-            while cells and not cells[-1].strip():
-                cells.pop()
-            if is_blank(cells) or is_comment(cells):
-                continue
-            width = width or len(cells)
-            if len(cells) != width or not 6 <= width <= 10:
-                raise Malformed(f"the row has {len(cells)} cells; MOT has the same 6 to 10 on every row")
-        frame, key = numbers.whole(cells[0]), numbers.whole(cells[1])
-        x, y, w, h = numbers.reals(cells[2:6])
+
+    def tidy(cells: list[str]) -> list[str] | None:
+        nonlocal width
+        if width and len(cells) == width and cells[0].isdigit():
+            return cells
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if is_blank(cells) or is_comment(cells):
+            return None
+        width = width or len(cells)
+        if len(cells) != width or not 6 <= width <= 10:
+            raise Malformed(f"the row has {len(cells)} cells; MOT has the same 6 to 10 on every row")
+        return cells
+
+    def parse(cells: Columns) -> Entries:
+        keys = numbers.wholes(cells[1])
+        x, y, w, h = map(numbers.reals, cells[2:6])
         # With ten columns, the last three are a position in the world.
-        label, source, confidence, occluded, attributes = meaning(*cells[6 : 7 if width == 10 else 9])
-        box = Box._make((x - origin, y - origin, w, h))
-        annotation = Annotation._make((box, source, confidence, occluded, False, None, attributes))
-        incoming.add(incoming.track(key if key >= 0 else None, label), frame, annotation)
-        if key < 0:
-            incoming.notes.count("Boxes with no id, each made a track of its own")
-        if not frame:
-            first_frame = 0
-    if first_frame:
-        incoming.shift_frames(-1)
-    else:
+        rest = cells[6 : 7 if width == 10 else 9] or [("1",) * len(keys)]
+        label, source, confidence, occluded, attributes = zip(*map(meaning, *rest), strict=True)
+        boxes = tuples(Box, [left - origin for left in x], [top - origin for top in y], w, h)
+        annotations = tuples(
+            Annotation, boxes, source, confidence, occluded, repeat(False), repeat(None), attributes
+        )
+        tracks = map(incoming.track, [key if key >= 0 else None for key in keys], label)
+        incoming.notes.count("Boxes with no id, each made a track of its own", sum(key < 0 for key in keys))
+        return tracks, numbers.wholes(cells[0]), annotations
+
+    sheet.load(tidy, parse)
+    if incoming.has_frame(0):
         incoming.notes.say("The file has a frame 0, so its frames were counted from 0, not from 1 as in MOT.")
+    else:
+        incoming.shift_frames(-1)
 
 
 def _meaning(
     numbers: Numbers, names: list[str], cells: tuple[str, ...]
 ) -> tuple[str, Source, float, bool, dict[str, bool] | None]:
     """What the columns after the box say: a score alone, or a flag, the class and the visibility."""
-    score = numbers.real(cells[0]) if cells else 1.0
+    score = numbers.real(cells[0])
     number = numbers.whole(cells[1]) if len(cells) > 1 else -1
     label = (
         names[number - 1].strip() if 0 < number <= len(names) else f"class {number}" if number >= 0 else ""

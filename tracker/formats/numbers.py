@@ -1,6 +1,8 @@
 """Numbers as spreadsheets write them. What could be read in two ways is refused."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
 from tracker.formats.incoming import Malformed
 
@@ -34,13 +36,16 @@ class Numbers:
             pass
         return self._unusual(cell)
 
-    def reals(self, cells: list[str] | tuple[str, ...]) -> list[float]:
-        if self._mark == ".":
-            try:
+    def reals(self, cells: Sequence[str]) -> list[float]:
+        with suppress(ValueError):
+            if self._mark == ".":
                 return [*map(float, cells)]
-            except ValueError:
-                pass
         return [*map(self.real, cells)]
+
+    def wholes(self, cells: Sequence[str]) -> list[int]:
+        with suppress(ValueError):
+            return [*map(int, cells)]
+        return [*map(self.whole, cells)]
 
     def whole(self, cell: str) -> int:
         try:
@@ -48,9 +53,11 @@ class Numbers:
         except ValueError:
             text = cell.strip()
         if _TWO_WAYS.fullmatch(text):
-            if not text.endswith("000") or text[-4] != self._mark:
+            # With semicolons, a point may be either mark even where the file shows no decimal comma.
+            unsure = self._delimiter == ";" and self._mark == "."
+            if text[-4] != self._mark or (unsure and not text.endswith("000")):
                 return int(text[:-4] + text[-3:])
-            if self._delimiter == ";":
+            if unsure:
                 raise _two_ways(text)
         if not (number := self.real(cell)).is_integer():
             raise Malformed(f"{shown(cell)} is not a whole number")

@@ -81,7 +81,7 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
 
 
 def _packed(folder: Path, archive: Path, progress: Progress) -> Path:
-    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    files = sorted(path for path in folder.rglob("*") if path.is_file() or not any(path.iterdir()))
     with zipfile.ZipFile(archive, "w", compresslevel=1) as packer:
         for done, file in enumerate(files):
             progress(done, len(files))

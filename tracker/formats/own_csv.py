@@ -1,9 +1,9 @@
 """The product's own CSV."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from operator import itemgetter
+from collections.abc import Iterable
+from functools import cache, partial
+from itertools import repeat
 
 from tracker.box import Box
 from tracker.formats.attributes import SOURCES, as_text, from_text
@@ -11,7 +11,7 @@ from tracker.formats.incoming import Incoming, Malformed
 from tracker.formats.notes import listed
 from tracker.formats.numbers import Numbers, is_number, shown
 from tracker.formats.outgoing import Outgoing
-from tracker.formats.sheet import Sheet, find_start, is_blank, is_comment
+from tracker.formats.sheet import Columns, Entries, Sheet, find_start, is_blank, is_comment, tuples
 from tracker.formats.text import read_text
 from tracker.labels.model import Annotation, Attribute, AttributeKind, AttributeValue, Doubt, Source
 
@@ -95,25 +95,29 @@ def read(incoming: Incoming) -> None:
         raise Malformed(f"no line names the columns, which must include {','.join(_REQUIRED)}")
     start, delimiter, _ = found
     sheet = Sheet(incoming, text, start, delimiter)
-    rows, numbers = iter(sheet), sheet.numbers
-    header = next(rows)
+    header, numbers = sheet.header(), sheet.numbers
     columns, attributes = _columns(incoming, header)
-    # Columns that the file lacks read an empty cell, added to the end of each row.
-    pick = itemgetter(*(columns.get(name, -1) for name in COLUMNS.split(",")))
-    identity = cache(lambda track, label: _identity(numbers, track, label))
+    track_of = cache(lambda track, label: incoming.track(*_identity(numbers, track, label)))
     state, value = cache(_state), cache(lambda cell: _value(numbers, cell))
-    for cells in _whole_rows(rows, header, columns["frame"]):
-        frame, track, label, x, y, w, h, confidence, source, occluded, approved, doubt = pick(cells)
-        if not (x or y or w or h):
-            continue
-        sure = numbers.real(confidence) if confidence else 1.0
-        if not 0 <= sure <= 1:
-            raise Malformed(f"the confidence {shown(confidence)} is not between 0 and 1")
-        made, hidden, checked, why = state(source, occluded, approved, doubt)
-        own = {name: value(cells[n]) for name, n in attributes.items() if cells[n]} if attributes else None
-        box = Box._make(numbers.reals((x, y, w, h)))
-        annotation = Annotation._make((box, made, sure, hidden, checked, why, own or None))
-        incoming.add(incoming.track(*identity(track, label)), numbers.whole(frame), annotation)
+
+    def parse(cells: Columns) -> Entries:
+        empty = ("",) * len(cells[0])
+        frame, track, label, *box, confidence, source, occluded, approved, doubt = (
+            cells[columns[name]] if name in columns else empty for name in COLUMNS.split(",")
+        )
+        sure = numbers.reals([cell or "1" for cell in confidence])
+        if not (min(sure) >= 0 and max(sure) <= 1 and sum(sure) >= 0):
+            raise Malformed("the confidence is not between 0 and 1")
+        made, *flags = zip(*map(state, source, occluded, approved, doubt), strict=True)
+        own: Iterable[dict[str, AttributeValue] | None] = repeat(None)
+        if attributes:
+            rows = zip(*(cells[index] for index in attributes.values()), strict=True)
+            own = [{k: value(v) for k, v in zip(attributes, row, strict=True) if v} or None for row in rows]
+        boxes = tuples(Box, *map(numbers.reals, box))
+        annotations = tuples(Annotation, boxes, made, sure, *flags, own)
+        return [*map(track_of, track, label)], numbers.wholes(frame), annotations
+
+    sheet.load(partial(_tidy, header, [columns[name] for name in "xywh"]), parse)
 
 
 def _columns(incoming: Incoming, header: list[str]) -> tuple[dict[str, int], dict[str, int]]:
@@ -139,20 +143,20 @@ def _columns(incoming: Incoming, header: list[str]) -> tuple[dict[str, int], dic
     return columns, attributes
 
 
-def _whole_rows(rows: Iterator[list[str]], header: list[str], frame: int) -> Iterator[list[str]]:
+def _tidy(header: list[str], box_columns: list[int], cells: list[str]) -> list[str] | None:
     width = len(header)
-    for cells in rows:
-        if len(cells) != width or not cells[frame].isdigit():
-            if is_blank(cells) or is_comment(cells) or cells == header:
-                continue
-            if not is_blank(cells[width:]):
-                raise Malformed(
-                    f"the row has {len(cells)} cells for {width} columns; "
-                    "a label or a number with a comma in it needs quotes"
-                )
-            cells = cells[:width] + [""] * (width - len(cells))
-        cells.append("")
-        yield cells
+    if len(cells) == width and cells[box_columns[2]][:1].isdigit():
+        return cells
+    if is_comment(cells) or cells == header:
+        return None
+    if not is_blank(cells[width:]):
+        raise Malformed(
+            f"the row has {len(cells)} cells for {width} columns; "
+            "a label or a number with a comma in it needs quotes"
+        )
+    cells = cells[:width] + [""] * (width - len(cells))
+    # A row without a box says that the object is absent.
+    return None if is_blank([cells[index] for index in box_columns]) else cells
 
 
 def _identity(numbers: Numbers, track: str, label: str) -> tuple[object, str]:

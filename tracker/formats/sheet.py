@@ -3,17 +3,30 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, islice, repeat
+from typing import TypeVar
 
 from tracker.formats.incoming import Incoming, Malformed
 from tracker.formats.numbers import Numbers, is_number
 from tracker.formats.text import read_text
+from tracker.labels.model import Annotation, Track
+
+Row = TypeVar("Row", bound=tuple)
 
 # How far down the first real row may be.
 _TITLE_LINES = 100
+_CHUNK = 2048
 _DELIMITERS = ";\t,| "
-_STARTS_ROW = re.compile(r"\s*-?[\d.]+\s*($|[;\t,| ]+-?\d)")
+
+Columns = list[tuple[str, ...]]
+# Each row's track, frame and box.
+Entries = tuple[Iterable[Track], Iterable[int], Iterable[Annotation]]
+
+
+def tuples(kind: type[Row], *columns: Iterable[object]) -> Iterator[Row]:
+    """Named tuples from columns, without a call into Python for each."""
+    return map(tuple.__new__, repeat(kind), zip(*columns, strict=False))
 
 
 def find_start(text: str, is_start: Callable[[list[str]], bool]) -> tuple[int, str, list[str]] | None:
@@ -31,25 +44,67 @@ class Sheet:
 
     def __init__(self, incoming: Incoming, text: str, start: int, delimiter: str) -> None:
         self.numbers = Numbers(text, delimiter)
-        self._incoming, self._text, self._start, self._delimiter = incoming, text, start, delimiter
+        self._incoming, self._start = incoming, start
+        # StringIO would take four bytes a character.
+        self._data = io.BytesIO(text.encode())
+        self._size = len(self._data.getbuffer())
+        self._file = io.TextIOWrapper(self._data, "utf-8", newline="")
+        lines: Iterator[str] = islice(self._file, start, None)
+        if delimiter == " ":
+            lines = (" ".join(line.split()) for line in lines)
+        self._reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
     def __iter__(self) -> Iterator[list[str]]:
-        incoming, start = self._incoming, self._start
-        # StringIO would take four bytes a character.
-        data = io.BytesIO(self._text.encode())
-        total = len(data.getbuffer())
-        lines: Iterator[str] = islice(io.TextIOWrapper(data, "utf-8", newline=""), start, None)
-        if self._delimiter == " ":
-            lines = (" ".join(line.split()) for line in lines)
-        reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True)
-        line = 0
-        for cells in reader:
-            incoming.place = start + line + 1
-            if not line % 4096:
-                incoming.progress(0 if data.closed else data.tell(), total)
-            yield cells
-            line = reader.line_num
-        incoming.place = None
+        for lines, rows in self._chunks(_CHUNK):
+            for line, cells in zip(lines, rows, strict=True):
+                self._incoming.place = line
+                yield cells
+
+    def header(self) -> list[str]:
+        return next(self._chunks(1))[1][0]
+
+    def load(
+        self, tidy: Callable[[list[str]], list[str] | None], parse: Callable[[Columns], Entries]
+    ) -> None:
+        """Add each row's box. Rows are parsed thousands at a time, by column, which is twice as fast.
+
+        `tidy` gives all rows the same number of cells, or None to pass over one.
+        """
+        for lines, rows in self._chunks(_CHUNK):
+            kept = {}
+            try:
+                for line, cells in zip(lines, rows, strict=True):
+                    if tidied := tidy(cells):
+                        kept[line] = tidied
+            except Malformed:
+                self._incoming.place = line
+                raise
+            if kept:
+                self._add(kept, parse)
+
+    def _add(self, rows: dict[int, list[str]], parse: Callable[[Columns], Entries]) -> None:
+        try:
+            entries = parse(list(zip(*rows.values(), strict=True)))
+        except Malformed:
+            # Find the line to blame.
+            for line, cells in rows.items():
+                self._incoming.place = line
+                parse([(cell,) for cell in cells])
+            raise
+        self._incoming.add_all(rows, *entries)
+
+    def _chunks(self, size: int) -> Iterator[tuple[Sequence[int], list[list[str]]]]:
+        """Rows, and the lines on which they start."""
+        while True:
+            self._incoming.place = first = self._start + self._reader.line_num + 1
+            self._incoming.progress(self._data.tell(), self._size)
+            if not (rows := list(islice(self._reader, size))):
+                return
+            if self._start + self._reader.line_num + 1 - first == len(rows):
+                yield range(first, first + len(rows)), rows
+            else:
+                heights = (1 + "".join(cells).count("\n") for cells in rows[:-1])
+                yield list(accumulate(heights, initial=first)), rows
 
 
 def is_blank(cells: list[str]) -> bool:
@@ -57,12 +112,18 @@ def is_blank(cells: list[str]) -> bool:
 
 
 def is_comment(cells: list[str]) -> bool:
-    return bool(cells) and cells[0].startswith("#") and not cells[0].rstrip().endswith(("!", "?", "/A", "##"))
+    """A spreadsheet's error values, such as #N/A, are no comments."""
+    return bool(cells) and cells[0].startswith("#") and not re.fullmatch(r"#[A-Z/0]+[!?]?|#{2,}", cells[0])
 
 
 def is_numbers(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell.strip()]
     return len(filled) >= 4 and all(map(is_number, filled[:4]))
+
+
+def _is_row(line: str) -> bool:
+    numeric = [is_number(cell) for cell in re.findall(f'[^{_DELIMITERS}"]+', line)]
+    return sum(numeric) >= 3 or (any(numeric) and all(numeric))
 
 
 def sheet_of_numbers(incoming: Incoming) -> Sheet:
@@ -74,7 +135,7 @@ def sheet_of_numbers(incoming: Incoming) -> Sheet:
     start, delimiter, _ = found or (0, ",", [])
     above = text[:100_000].splitlines()[:start]
     # A short or damaged row of numbers is for the reader to judge: passing over it would shift the frames.
-    start = next((n for n, line in enumerate(above) if _STARTS_ROW.match(line)), start)
+    start = next((n for n, line in enumerate(above) if _is_row(line)), start)
     incoming.notes.count(
         "Title lines passed over", sum(bool(line.strip(_DELIMITERS)) for line in above[:start])
     )
