@@ -165,7 +165,7 @@ class ProjectReader:
     def outline(self, track: int, frames: range = ALL_FRAMES) -> Outline:
         # Packed into one string, which is five times as fast as a Python tuple for each row.
         (text,) = self.db.execute(
-            "SELECT group_concat(frame << 11 | source << 9 | approved << 8 | occluded << 7"
+            "SELECT group_concat((frame << 11) | (source << 9) | (approved << 8) | (occluded << 7)"
             f" | CAST(max(0, min(confidence, 1)) * 100 AS INTEGER)) FROM boxes WHERE {IN_FRAMES}",
             (track, frames.start, frames.stop),
         ).fetchone()

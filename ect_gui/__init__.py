@@ -1,0 +1,1 @@
+"""The window: Qt only, with no algorithm and no file format."""

@@ -1,0 +1,3 @@
+from ect_gui.app import main
+
+raise SystemExit(main())

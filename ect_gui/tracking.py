@@ -1,0 +1,248 @@
+"""Tracking as the window sees it: a queue of requests, whose results go into the project as they come."""
+
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ect_gui.document import Document
+from ect_gui.requests import Fill, Follow, Reach, refill
+from ect_gui.workers.frames import Frame
+from ect_gui.workers.tasks import Task, Tasks
+from ect_gui.workers.tracking import Job, drained
+from tracker.errors import Cancelled, GpuMemoryError
+from tracker.labels import Project
+from tracker.labels.runs import Run, was_filled
+from tracker.labels.storage import StorageError
+from tracker.progress import Progress
+from tracker.snapshot import Part
+
+Result = TypeVar("Result")
+
+_PICTURE_MS = 66
+# A few nudges in a row start one refill.
+_SETTLE_MS = 200
+
+
+@dataclass
+class _Active:
+    request: Follow | Fill
+    job: Job
+    task: Task
+    run: Run
+    # Whether the picture still keeps up with the tracker.
+    live: bool
+
+
+class Tracking(QObject):
+    started = Signal()
+    stopped = Signal()
+    advanced = Signal()
+    snapshot_ready = Signal(int, object)
+    # The error, and the request that would take the work up again.
+    gpu_failed = Signal(object, object)
+
+    def __init__(
+        self, document: Document, tasks: Tasks, spawn: Callable[[Coroutine[Any, Any, None]], object]
+    ):
+        super().__init__(document)
+        self.reach = Reach()
+        self.parts_wanted: Callable[[], Part] = lambda: Part.NONE
+        self.snapshot_run: int | None = None
+        self.device_name = ""
+        self.frames_a_second = 0.0
+        self._document, self._tasks, self._spawn = document, tasks, spawn
+        self._active: _Active | None = None
+        self._queue: list[Follow | Fill] = []
+        self._computing: list[Task] = []
+        self._collector = QTimer(self, interval=_PICTURE_MS)
+        self._collector.timeout.connect(self._collect)
+        self._starter = QTimer(self, singleShot=True)
+        self._starter.timeout.connect(self._start_next)
+        document.indexed.connect(self._start_next)
+        document.steered.connect(self._stop_following)
+        document.corrected.connect(self.take_correction)
+        document.closing.connect(self._abandon)
+        document.choice_changed.connect(self._forget_speed)
+
+    @property
+    def running(self) -> bool:
+        return self._active is not None or bool(self._queue)
+
+    @property
+    def asked_for(self) -> bool:
+        """Whether any of the work was started by the user, as opposed to by a correction."""
+        requests = [*self._queue, *([self._active.request] if self._active else [])]
+        return any(isinstance(request, Follow) or not request.automatic for request in requests)
+
+    def request(self, request: Follow | Fill) -> None:
+        self._queue.append(request)
+        self._start_next()
+
+    def pause(self) -> None:
+        """Stop after the frame in hand, so that the picture and the panels end on the same frame."""
+        self._queue.clear()
+        if self._active is None or self._active.job.latest is None:
+            self.halt()
+        else:
+            self._active.job.pausing = True
+
+    def halt(self) -> None:
+        """Stop now, keeping what has been found."""
+        self._queue.clear()
+        self._collect()
+        self._end(complete=False)
+
+    async def compute(self, title: str, work: Callable[[Progress], Result]) -> Result:
+        """Run other work that needs a tracker on the tracking thread, after any run."""
+        task = Task(title)
+        self._computing.append(task)
+        try:
+            return await self._tasks.run(task, work, self._tasks.tracking_thread)
+        finally:
+            self._computing.remove(task)
+
+    def take_correction(self, track: int, frame: int) -> None:
+        """Redo what a new keyframe has made out of date."""
+        project, active = self._document.project, self._active
+        assert project is not None
+        request = active.request if active and track in active.request.tracks else None
+        if active and isinstance(request, Follow) and not active.job.pausing:
+            self._queue = [each for each in self._queue if list(each.tracks) != [track]]
+            self._queue.append(replace(request, tracks=[track], start=frame))
+        else:
+            if isinstance(request, Fill):
+                self._queue_fill(replace(request, tracks=[track]))
+            before, after = (project.next_mark(track, frame, way) for way in (-1, 1))
+            beside = range(before or 0, after or self._document.frame_count)
+            if isinstance(request, Fill) or was_filled(project, track, beside):
+                self._queue_fill(refill(track, frame))
+        self._starter.start(_SETTLE_MS)
+
+    def _queue_fill(self, request: Fill) -> None:
+        for index, queued in enumerate(self._queue):
+            if isinstance(queued, Fill) and queued.tracks == request.tracks:
+                self._queue[index] = replace(queued, ranges=[*queued.ranges, *request.ranges])
+                return
+        self._queue.append(request)
+
+    def _start_next(self) -> None:
+        document = self._document
+        while self._queue and self._active is None and document.is_indexed:
+            assert document.project is not None and document.video is not None
+            request = self._queue.pop(0)
+            legs, gaps = request.plan(document.project, document.frame_count)
+            if not legs and not gaps:
+                if isinstance(request, Follow) or not request.automatic:
+                    document.told.emit(
+                        "There is nothing to track that way."
+                        if isinstance(request, Follow)
+                        else "There is no gap beside a keyframe to fill."
+                    )
+                self.stopped.emit()
+            elif run := document.edit(Run, document.choice, legs or gaps):
+                job = Job(document.video.reopen(), document.choice, legs, gaps)
+                live = isinstance(request, Follow) and request.start == document.frame
+                if live:
+                    document.steered.emit()
+                self._active = _Active(request, job, Task("Loading the tracker"), run, live)
+                self._make_way()
+                self.snapshot_run = run.id
+                self.started.emit()
+                self._collect()
+                self._collector.start()
+                self._spawn(self._await(self._active))
+
+    async def _await(self, active: _Active) -> None:
+        complete = False
+        try:
+            complete = await self._tasks.run(active.task, active.job, self._tasks.tracking_thread)
+        except GpuMemoryError as error:
+            request, tick = active.request, active.job.latest
+            self._queue.clear()
+            self.gpu_failed.emit(
+                error, replace(request, start=tick.frame) if tick and isinstance(request, Follow) else request
+            )
+        except Exception as error:
+            if active is self._active:
+                self._queue.clear()
+            if not isinstance(error, Cancelled):
+                raise
+        finally:
+            active.job.video.close()
+            if active is self._active:
+                self._collect()
+                self._end(complete)
+
+    def _collect(self) -> None:
+        if (active := self._active) is None:
+            return
+        document, job = self._document, active.job
+        job.watched, job.parts = document.selected, self.parts_wanted()
+        if not job.loading:
+            active.task.title = active.request.title
+        elif active.task.total:
+            active.task.title = "Downloading weights"
+        tick, job_losses = job.latest, drained(job.losses)
+        proposals = drained(job.proposals)
+        try:
+            active.run.write(proposals)
+        except StorageError as error:
+            self._queue.clear()
+            self._end(complete=False)
+            document.storage_failed.emit(error, lambda: document.edit(_write_late, job, proposals))
+            return
+        live_tracks = active.run.live_tracks
+        if tick is not None:
+            self.device_name, self.frames_a_second = job.device_name, job.frames_a_second
+            if active.live and tick.frame != document.frame:
+                document.present(Frame.of(tick.frame, tick.picture))
+        for track, snapshot in drained(job.snapshots):
+            if track in live_tracks:
+                self.snapshot_ready.emit(track, snapshot)
+        self._report([(track, frame) for track, frame in job_losses if track in live_tracks])
+        self.advanced.emit()
+        if not live_tracks:
+            self._end(complete=False)
+
+    def _report(self, losses: list[tuple[int, int]]) -> None:
+        for track, frame in losses[-1:]:
+            name = self._document.tracks[track].name
+            self._document.told.emit(
+                f"Lost {name} on frame {frame}. Draw it where it shows and press T, or press O if it left."
+            )
+
+    def _end(self, complete: bool) -> None:
+        active, self._active = self._active, None
+        self._collector.stop()
+        if active is not None:
+            active.task.cancelled = True
+            self._document.edit(lambda project: active.run.finish(complete))
+        self.stopped.emit()
+        if self._queue and not self._starter.isActive():
+            self._starter.start(0)
+
+    def _make_way(self) -> None:
+        """Labelling comes before replays and comparisons, which share the thread."""
+        for task in self._computing:
+            task.cancelled = True
+
+    def _forget_speed(self) -> None:
+        self.device_name, self.frames_a_second = "", 0.0
+
+    def _abandon(self) -> None:
+        self.halt()
+        self._make_way()
+
+    def _stop_following(self) -> None:
+        if self._active is not None:
+            self._active.live = False
+
+
+def _write_late(project: Project, job: Job, proposals: list[Any]) -> None:
+    run = Run(project, job.choice, job.legs or job.gaps)
+    try:
+        run.write(proposals)
+    finally:
+        run.finish(complete=False)

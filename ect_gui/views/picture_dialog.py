@@ -1,0 +1,33 @@
+"""Brightness and contrast of the picture as it is shown."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSlider
+
+from ect_gui.views import dialogs
+from ect_gui.views.widgets import label
+
+if TYPE_CHECKING:
+    from ect_gui.window import Window
+
+
+async def show(window: "Window") -> None:
+    canvas = window.canvas
+    dialog = QDialog(window)
+    dialog.setWindowTitle("Brightness and Contrast")
+    form = QFormLayout(dialog)
+    brightness = QSlider(
+        Qt.Orientation.Horizontal, minimum=-60, maximum=60, value=round(100 * canvas.brightness)
+    )
+    contrast = QSlider(Qt.Orientation.Horizontal, minimum=25, maximum=400, value=round(100 * canvas.contrast))
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Reset | QDialogButtonBox.StandardButton.Close)
+    reset = buttons.button(QDialogButtonBox.StandardButton.Reset)
+    for title, slider, usual in (("Brightness", brightness, 0), ("Contrast", contrast, 100)):
+        form.addRow(title, slider)
+        slider.valueChanged.connect(lambda: canvas.adjust(brightness.value() / 100, contrast.value() / 100))
+        reset.clicked.connect(lambda _=False, slider=slider, usual=usual: slider.setValue(usual))
+    form.addRow(label("Trackers and exports still get the picture as it is.", muted=True))
+    form.addRow(buttons)
+    buttons.rejected.connect(dialog.reject)
+    await dialogs.finished(dialog)
