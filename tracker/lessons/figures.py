@@ -13,9 +13,12 @@ from tracker.snapshot import Floats, Maps, Mixture, Stages
 Rgba = NDArray[np.uint8]
 
 # From the lowest score to the highest, 256 x RGB.
-HEAT = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_INFERNO)[:, 0, ::-1].copy()
+HEAT = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[:, None], cv2.COLORMAP_INFERNO)[:, 0, ::-1].copy()
 # Told apart on light and dark, and for the first seven with the common colour blindnesses.
-_SERIES = "e69f00 56b4e9 009e73 d55e00 cc79a7 0072b2 c9bb1f 8c8c8c 8f63d4 7a4b1e 6fd08c f2a0a0 1b7f86 a3194c 627a1f b9b3f0"
+_SERIES = """
+    e69f00 56b4e9 009e73 d55e00 cc79a7 0072b2 c9bb1f 8c8c8c
+    8f63d4 7a4b1e 6fd08c f2a0a0 1b7f86 a3194c 627a1f b9b3f0
+"""
 SERIES = np.frombuffer(bytes.fromhex(_SERIES), np.uint8).reshape(-1, 3)
 _BACKDROP_SIDE = 560
 

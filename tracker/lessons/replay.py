@@ -41,7 +41,7 @@ def replay(
     parts: Part = Part.ALL,
     progress: Progress = no_progress,
 ) -> Iterator[Moment]:
-    """The state on `frames`, a slice of `frames_of(plan)`. Of a gap's two passes, the first to reach a frame."""
+    """The state on `frames`, a slice of `frames_of(plan)`. In a gap, that of the first pass to get there."""
     ticks = fill(video, tracker, [plan]) if isinstance(plan, Gap) else follow(video, tracker, [plan])
     total = frames_of(plan).index(frames[-1]) + 1
     waiting = set(frames)

@@ -1,4 +1,4 @@
-"""One frame told in stages: for each, pictures of the tracker's state, a sentence and the paper's equation."""
+"""One frame in stages: for each, pictures of the tracker's state, a sentence and the paper's equation."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -133,7 +133,8 @@ def _mixture(snapshot: Snapshot, stages: Stages) -> Telling:
     claims = Backdrop(stages).tint(claimed(mixture), mixture.region).picture
     news = "Each negative joins its nearest component, and the weights move towards this frame's shares."
     return (
-        f"{news if stages.learned else _no_learning(snapshot)} Under each component is its weight, before and after.",
+        f"{news if stages.learned else _no_learning(snapshot)} "
+        "Under each component's patches is its weight, before and after.",
         [Figure(claims, "Who claims what"), *component_figures(mixture, changes)],
     )
 

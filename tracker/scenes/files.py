@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from tracker.box import Picture
 from tracker.errors import UserError
+from tracker.folders import cache_folder
 from tracker.progress import Progress, no_progress
 from tracker.scenes.catalogue import SCENES
 from tracker.scenes.scene import Scene, Truth
@@ -47,4 +46,4 @@ def scene_video(name: str, progress: Progress = no_progress) -> Path:
 
 
 def _path(name: str) -> Path:
-    return user_cache_path("ect-labeller", appauthor=False) / f"scenes-{EDITION}" / f"{name}.mp4"
+    return cache_folder() / f"scenes-{EDITION}" / f"{name}.mp4"

@@ -1,0 +1,99 @@
+"""Keeps the panels that can be seen up to date, and asks nothing for the others."""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QDockWidget
+
+from ect_gui.panels.drawing import Plots
+from ect_gui.panels.states import States
+from ect_gui.panels.view import Links, Panel, Showing
+from tracker.snapshot import Part
+
+if TYPE_CHECKING:
+    from ect_gui.window import Window
+
+# Redrawing more often takes time from the tracker, and from stepping.
+_WHILE_TRACKING_MS, _OTHERWISE_MS = 200, 70
+_SETTLE_MS = 300
+
+
+class Feed(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.links, self.states = Links(self), States(window)
+        self.docks: dict[Panel, QDockWidget] = {}
+        self._window = window
+        self._presented: dict[Panel, Showing] = {}
+        self._redraw = QTimer(self, singleShot=True)
+        self._redraw.timeout.connect(self.refresh)
+        self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settled.timeout.connect(lambda: self.recompute(asked=False))
+
+        document, tracking = window.document, window.tracking
+        for signal in (
+            *(document.opened, document.frame_changed, document.selection_changed, document.labels_changed),
+            *(tracking.started, tracking.stopped, self.states.arrived),
+        ):
+            signal.connect(self._soon)
+        tracking.parts_wanted = self.parts
+        window.canvas.add_overlay(self._paint_overlays)
+        window.theme_changed.connect(self._restyle)
+        self.links.frame_chosen.connect(document.go_to)
+        self.links.overlay_changed.connect(window.canvas.update)
+        self.links.recompute_asked.connect(self.recompute)
+
+    def add(self, name: str, panel: Panel, **placing: object) -> QDockWidget:
+        dock = self.docks[panel] = self._window.add_dock(name, panel.windowTitle(), panel, **placing)  # type: ignore[arg-type]
+        panel.windowTitleChanged.connect(dock.setWindowTitle)
+        dock.visibilityChanged.connect(self._soon)
+        return dock
+
+    def seen(self) -> list[Panel]:
+        return [panel for panel, dock in self.docks.items() if self._window.is_showing(dock)]
+
+    def parts(self) -> Part:
+        return reduce(or_, (panel.parts for panel in self.seen()), Part.NONE)
+
+    def recompute(self, asked: bool = True) -> None:
+        if parts := self.parts():
+            self.states.recompute(parts, asked)
+            self.refresh()
+
+    def _soon(self) -> None:
+        self._settled.start()
+        if not self._redraw.isActive():
+            self._redraw.start(_WHILE_TRACKING_MS if self._window.tracking.running else _OTHERWISE_MS)
+
+    def refresh(self) -> None:
+        for panel in self.seen():
+            showing = self.states.showing(panel.parts)
+            if _differs(showing, self._presented.get(panel)):
+                self._presented[panel] = showing
+                panel.present(showing)
+        if not self._window.tracking.running:
+            self._window.canvas.update()
+
+    def _paint_overlays(self, painter: QPainter) -> None:
+        shown = self._window.document.shown
+        for panel in self.seen():
+            view = panel.view
+            snapshot = self.states.exactly(shown.number, view.parts) if view and shown else None
+            if view and snapshot and getattr(snapshot, view.field):
+                painter.save()
+                view.paint_overlay(painter, snapshot)
+                painter.restore()
+
+    def _restyle(self) -> None:
+        for plots in self._window.findChildren(Plots):
+            plots.restyle()
+        self._presented.clear()
+        self._soon()
+
+
+def _differs(new: Showing, old: Showing | None) -> bool:
+    """Snapshots hold arrays, so they are compared by identity."""
+    return old is None or new.snapshot is not old.snapshot or new[1:] != old[1:]

@@ -1,0 +1,168 @@
+"""The tracker's state on any frame: as it arrived from a run, or recomputed by replaying the run."""
+
+import asyncio
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from ect_gui.panels.view import Showing
+from tracker.box import iou
+from tracker.filling.follow import Leg
+from tracker.labels.runs import RunRecord, recorded_run
+from tracker.lessons.history import History, Kept, Subject
+from tracker.lessons.replay import around, frames_of, replay
+from tracker.progress import Progress
+from tracker.snapshot import Part, Snapshot
+
+if TYPE_CHECKING:
+    from ect_gui.window import Window
+
+# A replay also keeps this many frames before and after the one asked for, so that stepping needs no other.
+_BEFORE, _AFTER = 120, 60
+# A frame farther into its run than this is recomputed only on request.
+_LONGEST_UNASKED = 1000
+_NEAR = 20
+
+
+class States(QObject):
+    arrived = Signal()
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._document, self._tracking = window, window.document, window.tracking
+        self._replaying: tuple[asyncio.Task[None], Subject, range, Part] | None = None
+        self._forget()
+        self._document.opened.connect(self._forget)
+        self._document.labels_changed.connect(self._note_edit)
+        self._document.steered.connect(self._note_steering)
+        self._tracking.started.connect(self._note_run)
+        self._tracking.snapshot_ready.connect(self._take_live)
+
+    def _forget(self) -> None:
+        self.history = History()
+        self._latest: tuple[Subject, Snapshot] | None = None
+        self._watching = False
+        self._runs_since_opening: set[int | None] = set()
+        self._tried: tuple[Subject, int, Part] | None = None
+
+    def _note_run(self) -> None:
+        self._runs_since_opening.add(self._tracking.snapshot_run)
+        self._latest, self._watching = None, True
+
+    def _note_steering(self) -> None:
+        self._watching = False
+
+    def _note_edit(self) -> None:
+        if not self._tracking.running:
+            self._latest = None
+
+    def _take_live(self, track: int, snapshot: Snapshot) -> None:
+        assert self._tracking.snapshot_run is not None
+        self._latest = Subject(self._tracking.snapshot_run, track), snapshot
+        self.history.add(self._latest[0], Kept(snapshot, self._tracking.parts_wanted()))
+        self.arrived.emit()
+
+    def record(self, frame: int) -> RunRecord | None:
+        """The run that made the selected object's box, set to use the device that is chosen now."""
+        project, track = self._document.project, self._document.selected
+        record = recorded_run(project, track, frame) if project and track is not None else None
+        if record is None:
+            return None
+        choice = replace(record.choice, device=self._document.choice.device)
+        return replace(record, choice=choice)
+
+    def exactly(self, frame: int, parts: Part) -> Snapshot | None:
+        if self._is_latest(frame):
+            assert self._latest
+            return self.history.nearest(self._latest[0], frame, parts)
+        record = self.record(frame)
+        return self.history.nearest(_subject(record), frame, parts) if record else None
+
+    def _is_latest(self, frame: int) -> bool:
+        """The frame on which an object was lost has a state, though no box and so no record."""
+        if self._latest is None:
+            return False
+        return self._latest[1].frame == frame and self._document.selected in (None, self._latest[0].track)
+
+    def showing(self, parts: Part) -> Showing:
+        """For the selected object on the current frame; during a run that is being watched, its newest."""
+        frame, annotation = self._document.frame, self._document.annotation
+        live = self._tracking.running and self._watching
+        if self._latest and (live or self._is_latest(frame)):
+            subject, newest = self._latest
+            if snapshot := self.history.nearest(subject, newest.frame, parts):
+                return Showing(snapshot, self.history.trend(subject), f"Frame {snapshot.frame}")
+        if live:
+            return Showing(message="Starting the tracker…")
+        if (record := self.record(frame)) is None or annotation is None:
+            return Showing()
+        subject = _subject(record)
+        if (snapshot := self.history.nearest(subject, frame, parts, _NEAR)) is None:
+            if self._is_coming(subject, frame, parts) or self._is_cheap(record, frame, parts):
+                return Showing(message=f"Recomputing frame {frame}…")
+            message = f"Replay the run to see the tracker's state on frame {frame}."
+            return Showing(message=message, can_recompute=not self._tracking.running)
+        if snapshot.frame != frame:
+            caption = f"Nearest: frame {snapshot.frame}"
+        elif not isinstance(record.plan, Leg):
+            caption = f"Frame {frame}, one pass"
+        else:
+            # Another device or release may not repeat the run.
+            caption = f"Frame {frame}" + (
+                ", replay differs" if iou(snapshot.box, annotation.box) < 0.8 else ""
+            )
+        return Showing(snapshot, self.history.trend(subject), caption)
+
+    def _is_coming(self, subject: Subject, frame: int, parts: Part) -> bool:
+        if self._replaying is None:
+            return False
+        task, its_subject, frames, its_parts = self._replaying
+        return not task.done() and subject == its_subject and frame in frames and parts in its_parts
+
+    def _is_cheap(self, record: RunRecord, frame: int, parts: Part) -> bool:
+        """Whether to replay without being asked. One that was cancelled or failed is not tried again."""
+        return (
+            record.id in self._runs_since_opening
+            and not self._tracking.running
+            and frames_of(record.plan).index(frame) < _LONGEST_UNASKED
+            and self._tried != (_subject(record), frame, parts)
+        )
+
+    def recompute(self, parts: Part, asked: bool) -> None:
+        """Replay the run up to the current frame, unless its state is at hand."""
+        frame, record = self._document.frame, self.record(self._document.frame)
+        if record is None or self.exactly(frame, parts) or self._is_coming(_subject(record), frame, parts):
+            return
+        if asked or self._is_cheap(record, frame, parts):
+            if self._replaying:
+                self._replaying[0].cancel()
+            self._tried = _subject(record), frame, parts
+            frames = around(record.plan, frame, _BEFORE, _AFTER)
+            task = self._window.spawn(self._replay(record, frames, parts))
+            task.add_done_callback(lambda _: self.arrived.emit())
+            self._replaying = task, _subject(record), frames, parts
+
+    async def _replay(self, record: RunRecord, frames: range, parts: Part) -> None:
+        source, history, loop = self._document.video, self.history, asyncio.get_running_loop()
+        if source is None:
+            return
+
+        def keep(snapshot: Snapshot) -> None:
+            history.add(_subject(record), Kept(snapshot, parts))
+            if snapshot.frame == self._document.frame:
+                self.arrived.emit()
+
+        def work(progress: Progress) -> None:
+            with source.reopen() as video:
+                for moment in replay(
+                    video, record.choice.create(progress), record.plan, frames, parts, progress
+                ):
+                    loop.call_soon_threadsafe(keep, moment.snapshot)
+
+        await self._tracking.compute("Recomputing the panels", work)
+        self._runs_since_opening.add(record.id)
+
+
+def _subject(record: RunRecord) -> Subject:
+    return Subject(record.id, record.plan.track)
