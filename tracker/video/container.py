@@ -18,6 +18,8 @@ _DEMUXERS = (
     "mov,matroska,avi,mpegts,mpeg,gif,apng,asf,flv,ogg,mxf,nut,dv,rm,ivf,wtv,dhav,cine,ser,yuv4mpegpipe,"
     "h264,hevc,vvc,h263,m4v,mpegvideo,vc1,av1,obu,mjpeg,mpjpeg,jpeg_pipe"
 )
+# These have no header and no table of times, so FFmpeg's seeking by time in them is a guess.
+BARE_STREAMS = ("mpegts", "mpeg", "h264", "hevc", "vvc", "mpegvideo", "m4v")
 _OPTIONS = {"protocol_whitelist": "file", "format_whitelist": _DEMUXERS, "fflags": "+genpts"}
 # Under this size a frame decodes faster than threads can hand it over.
 _THREADED_PIXELS = 600_000

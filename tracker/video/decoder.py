@@ -1,6 +1,5 @@
 """Exact seeking. Packets are recognised and counted, so a frame's number never depends on the way to it."""
 
-from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -10,15 +9,15 @@ import av
 from av.video.frame import PictureType
 
 from tracker.errors import Cancelled
-from tracker.video.container import decode_tagged, open_stream, packets_of
+from tracker.video.container import BARE_STREAMS, decode_tagged, open_stream, packets_of
 from tracker.video.index import NO_TIME, FrameIndex
 
-# Streams with no table of times, in which FFmpeg's seeking by time is a guess.
-_SEEK_BY_BYTE = ("mpegts", "mpeg", "h264", "hevc", "vvc", "mpegvideo", "m4v")
 # In these, no frame depends on one that says it is no reference, so a seek can pass over those.
 _SKIPPING_CODECS = ("h264", "mpeg2video")
 # Decoding on through this many packets is cheaper than a seek.
 _NEAR = 8
+# After damage a frame can come out late, behind as many others as a decoder can hold.
+_MOST_LATE = 16
 
 Decoded = tuple[int, av.VideoFrame]
 
@@ -37,7 +36,7 @@ class Decoder:
 
     def _stand_at(self, number: int, packets: Iterator[av.Packet]) -> None:
         self._packets, self._start, self._next_packet = packets, number, number
-        self._ready: deque[Decoded] = deque()
+        self._ready: dict[int, av.VideoFrame] = {}
         self._ended = False
         # Some keyframes only begin a gradual refresh, which may leave traces of what it started from.
         self._whole = number == 0
@@ -75,13 +74,10 @@ class Decoder:
     def _decode_to(self, frame: int, stop: Event, skipping: bool = True) -> Decoded | None:
         self._passed = frame
         while True:
-            while self._ready:
-                self._last = self._ready[0]
-                if self._last[0] >= frame:
-                    return self._last
-                self._ready.popleft()
-            if self._ended:
-                return self._last
+            for number in [number for number in self._ready if number < frame]:
+                self._last = number, self._ready.pop(number)
+            if frame in self._ready or len(self._ready) > _MOST_LATE or self._ended:
+                return min(self._ready.items(), default=self._last)
             if stop.is_set():
                 raise Cancelled
             self._decode_packet(frame if skipping else 0)
@@ -94,15 +90,10 @@ class Decoder:
         self._ended = packet is None
         if packet is not None and codec.name in _SKIPPING_CODECS:
             codec.skip_frame = "NONREF" if 0 <= frame_of[number] < wanted_from else "DEFAULT"
-        frames = decode_tagged(self._stream, packet, number)
-        if frames is None and packet is not None and packet.is_keyframe and not self._threaded:
-            # Without its keyframe the decoder would mix the frames that it holds with those to come.
-            frames = decode_tagged(self._stream, None, number)
-            codec.flush_buffers()
-        for decoded in frames or ():
+        for decoded in decode_tagged(self._stream, packet, number) or ():
             self._whole |= decoded.pts == self._start and decoded.pict_type == PictureType.I
             if decoded.pts is not None and frame_of[decoded.pts] >= 0:
-                self._ready.append((int(frame_of[decoded.pts]), decoded))
+                self._ready[int(frame_of[decoded.pts])] = decoded
 
     def _seek(self, target: int) -> None:
         """Stand just before a packet. A seek that overshoots is tried again from further back."""
@@ -119,7 +110,7 @@ class Decoder:
 
     def _land(self, aim: int, target: int) -> bool:
         row = self._index.packets[aim]
-        by_byte = self._container.format.name in _SEEK_BY_BYTE
+        by_byte = self._container.format.name in BARE_STREAMS
         offset = int(row["position"] if by_byte else row["pts"] if row["pts"] != NO_TIME else row["dts"])
         if offset == (-1 if by_byte else NO_TIME):
             return False

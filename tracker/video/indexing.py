@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import Cancelled
-from tracker.video.container import decode_tagged, open_stream, packets_of
+from tracker.video.container import BARE_STREAMS, decode_tagged, open_stream, packets_of
 from tracker.video.index import NO_TIME, PACKET, FrameIndex, mark_of
 from tracker.video.truncation import is_cut_short
 
@@ -33,6 +33,7 @@ def build_index(path: Path, fps: float, stop: Event) -> FrameIndex:
         codec, reorders = stream.codec_context.name, stream.codec_context.has_b_frames
         # These hold decoding times or none, so their presentation times are FFmpeg's guesses.
         guessed = container.format.name in ("avi", "h264", "hevc", "vvc") and codec != "mpeg4"
+        broadcast = container.format.name in BARE_STREAMS
         tick = float(stream.time_base or 0)
         rows = (_describe(packet, codec) for packet in _until(stop, packets_of(container, stream)))
         packets = np.fromiter(rows, PACKET)
@@ -46,7 +47,7 @@ def build_index(path: Path, fps: float, stop: Event) -> FrameIndex:
     if (reorders and guessed) or (codec == "mpeg4" and packets["size"].min() <= _PLACEHOLDER_BYTES):
         order = None
     if order is not None:
-        order = _checked(order, packets, path, stop)
+        order = _checked(order, packets, path, broadcast, stop)
     if order is None:
         order = _order_by_decoding(path, len(packets), stop)
     return FrameIndex(packets, order, _times(packets, order, tick, fps), cut_short)
@@ -87,13 +88,16 @@ def _order_by_time(packets: NDArray[np.void]) -> Numbers | None:
     return None if tied.any() else shown[ranks]
 
 
-def _checked(order: Numbers, packets: NDArray[np.void], path: Path, stop: Event) -> Numbers | None:
-    """`order` if the decoder agrees with its beginning, less what cannot be shown before the first keyframe."""
+def _checked(
+    order: Numbers, packets: NDArray[np.void], path: Path, broadcast: bool, stop: Event
+) -> Numbers | None:
+    """`order` if the decoder agrees with its beginning, less what cannot be shown at the start."""
     first_key = int(packets["key"].argmax())
     count = min(max(first_key, int(order[0])) + _CHECKED_PACKETS, len(packets))
     decoded, refused = _decoded(path, count, stop)
-    start = int(np.isin(order, [first_key, *decoded[:1]]).argmax())
-    order = order[start:]
+    # A broadcast may be joined anywhere. Any other file whose first packet is refused is damaged.
+    if broadcast or 0 not in refused:
+        order = order[int(np.isin(order, [first_key, *decoded[:1]]).argmax()) :]
     # Damage is no fault of the timestamps, and they are what keeps the frames' numbers through it.
     damaged = any(number in order for number in refused)
     return order if damaged or order[order < count].tolist() == decoded else None
@@ -109,7 +113,7 @@ def _order_by_decoding(path: Path, count: int, stop: Event) -> Numbers:
 
 
 def _decoded(path: Path, count: int, stop: Event) -> tuple[list[int], list[int]]:
-    """Of the first `count` packets: those that give a frame, as the frames come; and those that are refused."""
+    """Of the first `count` packets: those that give a frame, as the frames come, and those refused."""
     decoded: list[int] = []
     refused: list[int] = []
     container, stream = open_stream(path)
