@@ -112,7 +112,7 @@ def _zipped(name, content):
 
 
 REFUSED = {
-    "four numbers": ("a.txt", "1,2,3,4\n", "--from otb, vot"),
+    "four numbers": ("a.txt", "1,2,3,4\n", "--from otb or vot"),
     "bare CVAT MOT": ("gt.txt", "1,1,5,5,5,5,1,1,1.0\n", "--from mot or mot-cvat"),
     "blank OTB line": ("groundtruth_rect.txt", "1,2,3,4\n\n1,2,3,4\n", "line 2: a blank line"),
     "short first OTB line": ("groundtruth_rect.txt", "1,2,3\n1,2,3,4\n", "line 1: the line has 3 numbers"),

@@ -122,5 +122,5 @@ def _frames_by_name(incoming: Incoming, paths: dict[Any, str]) -> dict[Any, int]
         return {key: int(match[1]) for key, match in zip(names, matches, strict=True) if match}
     raise Malformed(
         f"its images ({listed(names.values(), 2)}) have no frame numbers, so they can only be matched by "
-        "file name to a folder of those images; give that folder with --video"
+        "file name to a folder of those images; open that folder, or give it with --video"
     )

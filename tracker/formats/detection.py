@@ -3,6 +3,7 @@
 import re
 from fnmatch import fnmatch
 
+from tracker.errors import UserError
 from tracker.formats import own_csv
 from tracker.formats.incoming import Incoming, Malformed, Member
 from tracker.formats.notes import listed
@@ -15,6 +16,14 @@ _MAIN_FILES = (
     *("*.xml", "*.json", "*.csv", "*.txt"),
 )
 LASOT_FLAGS = ("full_occlusion.txt", "out_of_view.txt", "absent.txt")
+
+
+class Ambiguous(UserError):
+    """The file fits several formats, which would read it differently."""
+
+    def __init__(self, file: Member, cause: str, formats: list[str]) -> None:
+        self.question, self.formats = f"{file.name}: {cause}", formats
+        super().__init__(f"{self.question}; say which with --from {' or '.join(formats)}.")
 
 
 def main_file(root: Member, depth: int = 0) -> Member:
@@ -72,9 +81,10 @@ def _numbers_format(file: Member, cells: list[str]) -> str:
             return "lasot"
         if file.name.lower() == "groundtruth.txt":
             return "vot"
-        raise Malformed(
-            "this may be OTB, whose pixels count from 1, or VOT, GOT-10k or LaSOT, which count from 0; "
-            "say which with --from otb, vot, got10k or lasot"
+        raise Ambiguous(
+            file,
+            "this may be OTB, whose pixels count from 1, or a relative, whose pixels count from 0",
+            ["otb", "vot", "got10k", "lasot"],
         )
     if len(cells) == 5:
         raise Malformed(
@@ -83,15 +93,14 @@ def _numbers_format(file: Member, cells: list[str]) -> str:
     if len(cells) == 8:
         if re.search("groundtruth|vot", file.name.lower()):
             return "vot"
-        raise Malformed(
-            "rows of eight numbers may be VOT's polygons or MOT; say which with --from vot or mot"
-        )
+        raise Ambiguous(file, "rows of eight numbers may be VOT's polygons or MOT's boxes", ["vot", "mot"])
     if len(cells) == 9 and beside("labels.txt"):
         return "mot-cvat"
     # CVAT writes its last column as 1.0, and MOTChallenge as 1.
     if len(cells) == 9 and cells[8] in ("0.0", "1.0"):
-        raise Malformed(
-            "this may be MOTChallenge, whose pixels count from 1, or CVAT's MOT, whose pixels count from 0; "
-            "say which with --from mot or mot-cvat"
+        raise Ambiguous(
+            file,
+            "this may be MOTChallenge, whose pixels count from 1, or CVAT's MOT, whose pixels count from 0",
+            ["mot", "mot-cvat"],
         )
     return "mot"

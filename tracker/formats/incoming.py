@@ -119,7 +119,7 @@ class Incoming:
                 return matching[0]
         raise Malformed(
             f"it labels {len(names)} videos ({listed(sorted(names.values()), 3)}); "
-            "give the one of that name with --video"
+            "open one of that name, or give it with --video"
         )
 
     def has_frame(self, frame: int) -> bool:

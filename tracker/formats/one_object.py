@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection
 
 from tracker.box import Box
-from tracker.errors import UserError
 from tracker.formats.detection import LASOT_FLAGS
 from tracker.formats.incoming import Incoming, Malformed
 from tracker.formats.outgoing import Outgoing
@@ -98,10 +97,6 @@ def _box(incoming: Incoming, values: list[float]) -> Box | None:
 
 
 def write_otb(out: Outgoing) -> None:
-    if len(out.labels.tracks) > 1:
-        raise UserError(
-            f"OTB holds one object, and there are {len(out.labels.tracks)}; choose one with --track."
-        )
     boxes = out.labels.tracks[0].boxes if out.labels.tracks else {}
     frames = range(max(out.footage.frames or 0, max(boxes, default=-1) + 1))
     with out.open() as file:

@@ -20,6 +20,17 @@ class Holds(Flag):
     EVERYTHING = TRACKS | LABELS | OCCLUSION | SOURCE | CONFIDENCE | APPROVAL | ATTRIBUTES
 
 
+PARTS = {
+    Holds.TRACKS: "track ids",
+    Holds.LABELS: "label names",
+    Holds.OCCLUSION: "occlusion",
+    Holds.SOURCE: "how each box was made",
+    Holds.CONFIDENCE: "confidence",
+    Holds.APPROVAL: "approval",
+    Holds.ATTRIBUTES: "attributes",
+}
+
+
 @dataclass(frozen=True)
 class Format:
     """`reader` and `writer` name functions of this package, as "module:name".
@@ -40,6 +51,7 @@ class Format:
     pictures: bool = False
     # It is a training set: an object without a box on a written frame would be learnt as background.
     training: bool = False
+    one_track: bool = False
 
 
 FORMATS = {
@@ -72,6 +84,7 @@ FORMATS = {
     "otb": Format(
         "OTB", "One object, one line a frame. Pixels count from 1.",
         "one_object:read_otb", "one_object:write_otb", ".txt", "groundtruth_rect.txt", Holds.TRACKS,
+        one_track=True,
     ),
     "vot": Format("VOT", "One object, as boxes or polygons.", "one_object:read_vot", suffix=".txt"),
     "got10k": Format("GOT-10k", "One object, with absence.label.", "one_object:read_got10k", suffix=".txt"),

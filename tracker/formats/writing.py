@@ -10,7 +10,7 @@ from tracker.formats.notes import listed
 from tracker.formats.outgoing import Outgoing
 from tracker.formats.output import PathLike, check_output, is_zip, staged
 from tracker.formats.selection import EVERYTHING, Selection
-from tracker.formats.table import FORMATS, WRITABLE, Format, Holds, format_named
+from tracker.formats.table import FORMATS, PARTS, WRITABLE, Format, Holds, format_named
 from tracker.labels.model import DEFAULT_LABEL, Annotation, Labels, Source
 from tracker.progress import Progress, no_progress
 from tracker.video import Video
@@ -44,6 +44,8 @@ def write_labels(
     kept = selection.apply(labels, whole_frames=chosen.training)
     if not kept.tracks and (selection != EVERYTHING or chosen.pictures):
         raise UserError("There are no boxes to export with these choices.")
+    if chosen.one_track and len(kept.tracks) > 1:
+        raise UserError(f"{chosen.title} holds one object, not {len(kept.tracks)}; choose one with --track.")
     if video is not None:
         check_frames(kept, video)
         footage = Footage.of(video)
@@ -81,17 +83,15 @@ def _losses(labels: Labels, format: Format) -> Iterable[str]:
     def any_box(test: Callable[[Annotation], object]) -> bool:
         return any(any(map(test, track.boxes.values())) for track in labels.tracks)
 
-    present: dict[Holds, tuple[str, Callable[[], object]]] = {
-        Holds.TRACKS: ("track ids", lambda: True),
-        Holds.LABELS: ("label names", lambda: any(track.label != DEFAULT_LABEL for track in labels.tracks)),
-        Holds.OCCLUSION: ("occlusion", lambda: any_box(lambda box: box.occluded)),
-        Holds.SOURCE: ("how each box was made", lambda: any_box(lambda box: box.source is not Source.MANUAL)),
-        Holds.CONFIDENCE: ("confidence", lambda: any_box(lambda box: box.confidence < 1)),
-        Holds.APPROVAL: ("approval", lambda: any_box(lambda box: box.approved)),
-        Holds.ATTRIBUTES: (
-            f"attributes ({listed(a.name for a in labels.attributes)})",
-            lambda: labels.attributes,
-        ),
+    present: dict[Holds, Callable[[], object]] = {
+        Holds.TRACKS: lambda: True,
+        Holds.LABELS: lambda: any(track.label != DEFAULT_LABEL for track in labels.tracks),
+        Holds.OCCLUSION: lambda: any_box(lambda box: box.occluded),
+        Holds.SOURCE: lambda: any_box(lambda box: box.source is not Source.MANUAL),
+        Holds.CONFIDENCE: lambda: any_box(lambda box: box.confidence < 1),
+        Holds.APPROVAL: lambda: any_box(lambda box: box.approved),
+        Holds.ATTRIBUTES: lambda: labels.attributes,
     }
-    if lost := [words for part, (words, found) in present.items() if part not in format.holds and found()]:
+    words = PARTS | {Holds.ATTRIBUTES: f"attributes ({listed(each.name for each in labels.attributes)})"}
+    if lost := [words[part] for part, found in present.items() if part not in format.holds and found()]:
         yield f"{format.title} cannot hold: {', '.join(lost)}."
