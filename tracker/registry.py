@@ -30,7 +30,12 @@ class Entry:
 _EXEMPLAR = "tracker.exemplar.build:build"
 
 TRACKERS = {
-    "ect": Entry("ECT", _EXEMPLAR, "tracker.exemplar.settings:ECT"),
+    "ect": Entry("ECT", _EXEMPLAR, "tracker.exemplar.settings:ECT", {"fast": {"coast": 2}}),
+    "ect-paper": Entry("ECT as published", _EXEMPLAR, "tracker.exemplar.settings:ECT_PAPER"),
+    "ect-om": Entry("ECT without model selection", _EXEMPLAR, "tracker.exemplar.settings:ECT_OM"),
+    "ect-bm": Entry("ECT without the mixture", _EXEMPLAR, "tracker.exemplar.settings:ECT_BM"),
+    "elda-cnn": Entry("ELDA with CNN features", _EXEMPLAR, "tracker.exemplar.settings:ELDA_CNN"),
+    "elda": Entry("ELDA", _EXEMPLAR, "tracker.exemplar.settings:ELDA"),
     "ct": Entry(
         "Compressive Tracking", "tracker.compressive.tracker:build", "tracker.compressive.settings:CT"
     ),
@@ -49,6 +54,9 @@ class TrackerChoice:
     preset: str | None = None
     changes: Mapping[str, Value] = field(default_factory=dict)
     seed: int = 0
+    # Files from `ect fit-background` and `ect train-refiner`, in place of the shipped ones.
+    background: str | None = None
+    refiner: str | None = None
 
     def settings(self) -> Any:
         """The tracker's settings dataclass, with the preset and the changes applied."""

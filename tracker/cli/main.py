@@ -14,6 +14,7 @@ COMMANDS = {
     "eval": "score trackers on a benchmark",
     "benchmark": "time the trackers beside CSRT",
     "fit-background": "fit a background mixture to pictures or videos",
+    "train-refiner": "train the box refiner on generated scenes",
     "doctor": "show versions, the device, the weights and the log's place",
 }
 

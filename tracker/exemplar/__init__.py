@@ -1,0 +1,1 @@
+"""Ensembles of exemplar LDA detectors: ECT, ELDA and the variants between them."""
