@@ -1,0 +1,91 @@
+"""The filmstrip: the grid of crops, and beside it the track's name and how much of it is approved."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QVBoxLayout, QWidget
+
+from ect_gui.review.approval import ApprovalMeter
+from ect_gui.review.cells import LEGEND
+from ect_gui.review.grid import Grid
+from ect_gui.views.widgets import label
+
+if TYPE_CHECKING:
+    from ect_gui.window import Window
+
+_SIZE_SETTING = "filmstrip/size"
+_USUAL_SIZE = 56
+
+
+class Filmstrip(QWidget):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._watched = window, False
+        self._name, self.meter = label(name="heading"), ApprovalMeter(window)
+        self._approve = QPushButton(focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._size = QSlider(Qt.Orientation.Horizontal, minimum=32, maximum=160, tracking=False)
+        self._size.setValue(int(str(window.settings.value(_SIZE_SETTING, _USUAL_SIZE))))
+        self._size.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._size.setToolTip("The size of the crops")
+        self.grid = Grid(window, self._size.value())
+        self._lay_out()
+
+        self._approve.clicked.connect(window.action("approve").trigger)
+        self._size.valueChanged.connect(self._set_size)
+        document = window.document
+        for signal in (document.labels_changed, document.range_changed, window.theme_changed):
+            signal.connect(lambda *_: self._catch_up())
+        for signal in (document.selection_changed, document.indexed, window.tracking.stopped):
+            signal.connect(self._start_over)
+        document.frame_changed.connect(self._follow)
+
+    def _lay_out(self) -> None:
+        side = QWidget(toolTip=LEGEND)
+        side.setFixedWidth(130)
+        # Its controls are cut off rather than keep the dock from shrinking.
+        side.setMinimumHeight(1)
+        column = QVBoxLayout(side)
+        column.setContentsMargins(10, 6, 10, 6)
+        column.setSpacing(6)
+        for widget in (self._name, self.meter, self._approve, self._size):
+            column.addWidget(widget)
+        column.addStretch()
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(side)
+        row.addWidget(self.grid, 1)
+
+    def watch(self, watched: bool) -> None:
+        """Nothing is read or decoded while it is out of sight."""
+        self._watched = watched
+        self._start_over() if watched else self.grid.rest()
+
+    def _start_over(self) -> None:
+        self._catch_up()
+        self._follow(self._window.document.frame)
+
+    def _catch_up(self) -> None:
+        if not self._watched:
+            return
+        document = self._window.document
+        project, track = document.project, document.tracks.get(document.selected)  # type: ignore[arg-type]
+        self._name.setText(track.name if track else "No object")
+        self.meter.show_share(
+            *(project.approval(track.id) if project and track else (0, 0)), with_counts=False
+        )
+        self._approve.setText(f"Approve {len(document.range):,}" if document.range else "Approve")
+        self._approve.setToolTip(self._window.action("approve").toolTip())
+        self._approve.setEnabled(track is not None)
+        self.grid.show_frames(project.span(track.id) if project and track else range(0))
+
+    def _follow(self, frame: int) -> None:
+        if self._watched:
+            # Keeping up with a run would decode every frame a second time.
+            if not self._window.tracking.running:
+                self.grid.reveal(frame)
+            self.grid.repaint_soon()
+
+    def _set_size(self, side: int) -> None:
+        self._window.settings.setValue(_SIZE_SETTING, side)
+        self.grid.set_side(side)
