@@ -10,7 +10,7 @@ from ect_gui.document import Document
 from ect_gui.requests import Fill, Follow, Reach, refill
 from ect_gui.workers.frames import Frame
 from ect_gui.workers.tasks import Task, Tasks
-from ect_gui.workers.tracking import Job, drained
+from ect_gui.workers.tracking import SECONDS_BETWEEN_PICTURES, Job, View, drained
 from tracker.errors import Cancelled, GpuMemoryError
 from tracker.labels import Project
 from tracker.labels.runs import Run, was_filled
@@ -20,7 +20,6 @@ from tracker.snapshot import Part
 
 Result = TypeVar("Result")
 
-_PICTURE_MS = 66
 # A few nudges in a row start one refill.
 _SETTLE_MS = 200
 
@@ -33,12 +32,12 @@ class _Active:
     run: Run
     # Whether the picture still keeps up with the tracker.
     live: bool
+    shown: View | None = None
 
 
 class Tracking(QObject):
     started = Signal()
     stopped = Signal()
-    advanced = Signal()
     snapshot_ready = Signal(int, object)
     # The error, and the request that would take the work up again.
     gpu_failed = Signal(object, object)
@@ -56,7 +55,7 @@ class Tracking(QObject):
         self._active: _Active | None = None
         self._queue: list[Follow | Fill] = []
         self._computing: list[Task] = []
-        self._collector = QTimer(self, interval=_PICTURE_MS)
+        self._collector = QTimer(self, interval=int(1000 * SECONDS_BETWEEN_PICTURES))
         self._collector.timeout.connect(self._collect)
         self._starter = QTimer(self, singleShot=True)
         self._starter.timeout.connect(self._start_next)
@@ -159,11 +158,11 @@ class Tracking(QObject):
         try:
             complete = await self._tasks.run(active.task, active.job, self._tasks.tracking_thread)
         except GpuMemoryError as error:
-            request, tick = active.request, active.job.latest
+            rest, view = active.request, active.job.latest
+            if view is not None and isinstance(rest, Follow):
+                rest = replace(rest, start=view.tick.frame)
             self._queue.clear()
-            self.gpu_failed.emit(
-                error, replace(request, start=tick.frame) if tick and isinstance(request, Follow) else request
-            )
+            self.gpu_failed.emit(error, rest)
         except Exception as error:
             if active is self._active:
                 self._queue.clear()
@@ -184,7 +183,7 @@ class Tracking(QObject):
             active.task.title = active.request.title
         elif active.task.total:
             active.task.title = "Downloading weights"
-        tick, job_losses = job.latest, drained(job.losses)
+        view, job_losses = job.latest, drained(job.losses)
         proposals = drained(job.proposals)
         try:
             active.run.write(proposals)
@@ -194,15 +193,14 @@ class Tracking(QObject):
             document.storage_failed.emit(error, lambda: document.edit(_write_late, job, proposals))
             return
         live_tracks = active.run.live_tracks
-        if tick is not None:
+        if view is not None and view is not active.shown:
+            active.shown = view
             self.device_name, self.frames_a_second = job.device_name, job.frames_a_second
-            if active.live and tick.frame != document.frame:
-                document.present(Frame.of(tick.frame, tick.picture))
-        for track, snapshot in drained(job.snapshots):
-            if track in live_tracks:
-                self.snapshot_ready.emit(track, snapshot)
+            if active.live:
+                document.present(Frame.of(view.tick.frame, view.tick.picture))
+            if view.track in live_tracks:
+                self.snapshot_ready.emit(view.track, view.snapshot)
         self._report([(track, frame) for track, frame in job_losses if track in live_tracks])
-        self.advanced.emit()
         if not live_tracks:
             self._end(complete=False)
 

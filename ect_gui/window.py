@@ -248,7 +248,8 @@ class Window(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.spawn(self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())))
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        self.spawn(files.take_drop(self, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.setValue("geometry", self.saveGeometry())

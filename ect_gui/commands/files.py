@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ect_gui.window import Window
 
 _VIDEOS = "*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.ts *.mts *.m2ts *.mpg *.mpeg *.wmv *.h264 *.264 *.gif"
+_LABEL_FILES = (".csv", ".xml", ".txt", ".json", ".zip")
 _PROJECTS = f"Projects (*{SUFFIX})"
 
 
@@ -30,6 +31,15 @@ async def choose_and_open(window: "Window") -> None:
 
 async def choose_folder(window: "Window") -> None:
     if path := await dialogs.choose_folder(window, "Open Image Folder", window.preferences.last_folder):
+        await window.open(path)
+
+
+async def take_drop(window: "Window", path: Path) -> None:
+    if window.document.video is not None and path.suffix.lower() in _LABEL_FILES:
+        from ect_gui.exchange.importing import import_file
+
+        await import_file(window, path)
+    else:
         await window.open(path)
 
 

@@ -5,18 +5,27 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from tracker.base import Tracker
 from tracker.filling.fill import Gap, fill
 from tracker.filling.follow import Leg, follow
-from tracker.filling.results import Tick
+from tracker.filling.results import Proposal, Tick
 from tracker.progress import Progress
 from tracker.registry import TrackerChoice
-from tracker.snapshot import Part
+from tracker.snapshot import Part, Snapshot
 from tracker.video import Video
 
-_SECONDS_BETWEEN_SNAPSHOTS = 0.2
+# How often the window shows the run, which is as often as a snapshot is worth making.
+SECONDS_BETWEEN_PICTURES = 1 / 15
+
+
+class View(NamedTuple):
+    """A frame to show. Its snapshot comes with it, so that an overlay lies on the picture it came from."""
+
+    tick: Tick
+    track: int | None = None
+    snapshot: Snapshot | None = None
 
 
 @dataclass(eq=False)
@@ -33,11 +42,10 @@ class Job:
     watched: int | None = None
     parts: Part = Part.NONE
 
-    # Set by the worker. The queues hold proposals, (track, frame) of each loss, and (track, snapshot).
-    proposals: deque[Any] = field(default_factory=deque)
+    # Set by the worker. The queues hold proposals, and the track and frame of each loss.
+    proposals: deque[Proposal] = field(default_factory=deque)
     losses: deque[tuple[int, int]] = field(default_factory=deque)
-    snapshots: deque[Any] = field(default_factory=lambda: deque(maxlen=4))
-    latest: Tick | None = None
+    latest: View | None = None
     loading: bool = True
     device_name: str = ""
     frames_a_second: float = 0
@@ -64,16 +72,13 @@ class Job:
             pausing, now = self.pausing, time.perf_counter()
             self.proposals.extend(tick.proposals)
             self.losses.extend((track, tick.frame) for track in tick.lost)
-            if self.parts and tick.active:
-                track = self.watched if self.watched in tick.active else tick.active[0]
-                # The tracker forgets an object as soon as it is done with it, so that is the last chance.
-                is_last = (
-                    pausing or track in tick.lost or (track, tick.frame) in ends or tick.done == tick.total
-                )
-                if is_last or now - last_snapshot >= _SECONDS_BETWEEN_SNAPSHOTS:
-                    self.snapshots.append((track, tracker.snapshot(track, self.parts)))
-                    last_snapshot = now
-            self.latest = tick
+            track = self.watched if self.watched in tick.active else next(iter(tick.active), None)
+            # The tracker forgets an object as soon as it is done with it, so that is the last chance.
+            is_last = pausing or tick.lost or (track, tick.frame) in ends or tick.done == tick.total
+            if not self.parts or track is None:
+                self.latest = View(tick)
+            elif is_last or now - last_snapshot >= SECONDS_BETWEEN_PICTURES:
+                self.latest, last_snapshot = View(tick, track, tracker.snapshot(track, self.parts)), now
             times.append(now)
             if now > times[0]:
                 self.frames_a_second = (len(times) - 1) / (now - times[0])

@@ -141,13 +141,15 @@ class ProjectReader:
         last = self._next("1", track, frame + 1, -1)
         return last is not None and self.box(track, last) is None
 
-    def unchecked(self, below: float) -> Iterator[tuple[int, int, float, Doubt | None]]:
+    def unchecked(
+        self, below: float, track: int | None = None
+    ) -> Iterator[tuple[int, int, float, Doubt | None]]:
         """Track, frame, confidence and doubt of the boxes under a confidence that nobody drew or approved."""
         # One short statement a track, because a writer must wait for a statement to end.
-        for track in self.tracks:
-            wanted = f"confidence < {float(below)} AND {IS_UNCHECKED}"
-            for frame, confidence, doubt in self._select("frame, confidence, doubt", wanted, track):
-                yield track, frame, confidence, doubt and Doubt(doubt)
+        wanted = f"confidence < {float(below)} AND {IS_UNCHECKED}"
+        for key in self.tracks if track is None else [track]:
+            for frame, confidence, doubt in self._select("frame, confidence, doubt", wanted, key):
+                yield key, frame, confidence, doubt and Doubt(doubt)
 
     def approval(self, track: int | None = None) -> tuple[int, int]:
         """How many boxes were drawn or approved, and how many there are, in one track or in all."""
