@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QLabel, QSpinBox
@@ -12,16 +13,16 @@ from ect_gui.panels.tiles import Tiles
 from ect_gui.panels.view import Links, View
 from tracker.lessons.history import Trend
 from tracker.lessons.stages import votes_of
-from tracker.snapshot import Floats, Measurements, Part, Snapshot
+from tracker.snapshot import Measurements, Part, Snapshot
 
 ADDED, SUBTRACTED = "#ffd23f", "#ff4fd8"
 OBJECT, BACKGROUND = "#12a877", "#e0603a"
 
 
-def bells(state: Measurements, feature: int, points: int) -> tuple[Floats, Floats]:
+def bells(state: Measurements, feature: int, points: int) -> tuple[NDArray, NDArray]:
     """Values, 2 x points, and their densities under the positive and the negative Gaussian."""
-    mean, deviation = np.array([state.positive[feature], state.negative[feature]]).T[..., None]
-    spread = np.linspace(-3, 3, points, dtype=np.float32)
+    mean, deviation = np.array([state.positive[feature], state.negative[feature]], float).T[..., None]
+    spread = np.linspace(-3, 3, points)
     return mean + deviation * spread, np.exp(-(spread**2) / 2) / (deviation * np.sqrt(2 * np.pi))
 
 
@@ -56,7 +57,7 @@ class FeaturesView(View):
         self.header.addWidget(
             legend(("added", ADDED), ("subtracted", SUBTRACTED)), 1, Qt.AlignmentFlag.AlignRight
         )
-        self.tiles = Tiles(QSize(132, 55), self._paint)
+        self.tiles = Tiles(QSize(112, 44), self._paint)
         self.tiles.setToolTip(
             "Each feature's rectangles, its two Gaussians and its vote. Click one to enlarge it."
         )
@@ -69,7 +70,7 @@ class FeaturesView(View):
         self.tiles.set_count(len(self._votes))
 
     def _paint(self, painter: QPainter, room: QRectF, feature: int) -> None:
-        state, chart = self._state, room.adjusted(room.height() + 4, 15, 0, 0)
+        state, chart = self._state, room.adjusted(room.height() + 4, 13, 0, 0)
         painter.drawText(QPointF(chart.x(), room.y() + 10), f"{feature + 1}: {self._votes[feature]:+.1f}")
         values, densities = bells(state, feature, 15)
         low, high = min(values.min(), state.values[feature]), max(values.max(), state.values[feature])

@@ -38,9 +38,9 @@ class ConfidenceView(View):
             colorMap=pg.ColorMap(None, HEAT), interactive=False, width=9, colorMapMenu=False
         )
         self._plot.layout.addItem(self._bar, 2, 5)
-        self._bar.axis.setWidth(50)
         self._bar.getAxis("left").hide()
         plots.name_axis(self._bar.axis, "score")
+        self._bar.axis.setWidth(None)
         self.body.addWidget(plots, 1)
 
     def draw(self, snapshot: Snapshot, trend: Trend | None) -> None:
@@ -71,6 +71,6 @@ class ConfidenceView(View):
             return
         cells, (low, high) = heat(scores), levels_of(scores)
         # Low scores fade out, so that the picture shows through.
-        cells[..., 3] = np.nan_to_num((scores - low) / (high - low)) * 190
+        cells[..., 3] = np.nan_to_num((scores - low) / (high - low)) ** 2 * 200
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(QRectF(*snapshot.maps.region), as_image(cells))

@@ -73,6 +73,7 @@ class Plots(pg.GraphicsLayoutWidget):
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
         plot.disableAutoRange()
+        plot.getAxis("bottom").setHeight(30)
         self.name_axis(plot.getAxis("bottom"), bottom)
         self.name_axis(plot.getAxis("left"), left)
         return plot

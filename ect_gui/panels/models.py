@@ -10,8 +10,11 @@ from ect_gui.panels.view import Links, View
 from tracker.lessons.history import Trend
 from tracker.snapshot import Model, Models, Part, Rejection, Snapshot
 
-_THUMBNAIL = 46
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_LINE = 12
+_KEY = (
+    "Each model's frame (◆ if drawn), its weight w in the ensemble and its score s on this result.\n"
+    "A rejected one names the model that it was too like, at distance d. Click to go to a model's frame."
+)
 
 
 class ModelsView(View):
@@ -22,10 +25,8 @@ class ModelsView(View):
         self.which = narrow_combo("Which models to show", ["In use", "Rejected"])
         self.which.activated.connect(self.redraw)
         self.header.addWidget(self.which, 1)
-        self.tiles = Tiles(QSize(132, _THUMBNAIL + 9), self._paint)
-        self.tiles.setToolTip(
-            "Click a model to go to its frame. The bar is its weight, against the heaviest of its kind."
-        )
+        self.tiles = Tiles(QSize(57, 82), self._paint)
+        self.tiles.setToolTip(_KEY)
         self.tiles.clicked.connect(self._go)
         self.body.addWidget(self.tiles, 1)
         self._models = Models((), ())
@@ -59,22 +60,28 @@ class ModelsView(View):
         self.links.frame_chosen.emit(entry.frame if isinstance(entry, Model) else entry.model.frame)
 
     def _paint(self, painter: QPainter, room: QRectF, row: int) -> None:
-        entry = self.entries[row]
+        entry, colours = self.entries[row], theme.colours()
         model = entry if isinstance(entry, Model) else entry.model
-        draw_fitted(painter, QRectF(room.x(), room.y(), _THUMBNAIL, _THUMBNAIL), model.thumbnail)
-        words = room.adjusted(_THUMBNAIL + 4, -2, 0, -3)
+        long_term = isinstance(entry, Model) and row < len(self._models.long_term)
+        draw_fitted(painter, room.adjusted(0, 0, 0, -2 * _LINE - 4), model.thumbnail)
         if isinstance(entry, Rejection):
-            painter.drawText(
-                words, _LEFT, f"Frame {model.frame}\ntoo like {entry.like_frame}\ndis. {entry.distance:.3f}"
+            lines = (("like", str(entry.like_frame)), ("d", f"{entry.distance:.3f}"))
+        else:
+            lines = (("w", f"{model.weight:.3f}"), ("s", f"{model.score:.2f}"))
+            heaviest = max(
+                each.weight for each in (self._models.long_term if long_term else self._models.short_term)
             )
-            return
-        long_term = row < len(self._models.long_term)
-        name = "Drawn" if long_term else "Frame"
-        painter.drawText(
-            words, _LEFT, f"{name} {model.frame}\nweight {model.weight:.3f}\nscore {model.score:.2f}"
-        )
-        heaviest = max(
-            each.weight for each in (self._models.long_term if long_term else self._models.short_term)
-        )
-        bar = QRectF(words.x(), room.bottom() - 3, words.width() * model.weight / max(heaviest, 1e-9), 3)
-        painter.fillRect(bar, QColor(theme.colours().good if long_term else theme.colours().accent))
+            width = room.width() * model.weight / max(heaviest, 1e-9)
+            bar = QRectF(room.x(), room.bottom() - 2 * _LINE - 3, width, 2)
+            painter.fillRect(bar, QColor(colours.good if long_term else colours.accent))
+        for above, (name, value) in zip((2, 1), lines, strict=True):
+            line = QRectF(room.x(), room.bottom() - above * _LINE, room.width(), _LINE)
+            painter.setPen(QColor(colours.muted))
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
+            painter.setPen(QColor(colours.text))
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, value)
+        number = f"{'◆' if long_term else ''}{model.frame}"
+        badge = QRectF(room.x(), room.y(), painter.fontMetrics().horizontalAdvance(number) + 4, _LINE)
+        painter.fillRect(badge, QColor(0, 0, 0, 170))
+        painter.setPen(QColor("white"))
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, number)

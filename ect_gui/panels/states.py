@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,7 +11,7 @@ from tracker.box import iou
 from tracker.filling.follow import Leg
 from tracker.labels.runs import RunRecord, recorded_run
 from tracker.lessons.history import History, Kept, Subject
-from tracker.lessons.replay import around, frames_of, replay
+from tracker.lessons.replay import frames_of, frames_within, replay
 from tracker.progress import Progress
 from tracker.snapshot import Part, Snapshot
 
@@ -19,10 +19,16 @@ if TYPE_CHECKING:
     from ect_gui.window import Window
 
 # A replay also keeps this many frames before and after the one asked for, so that stepping needs no other.
-_BEFORE, _AFTER = 120, 60
+_KEPT = 90
 # A frame farther into its run than this is recomputed only on request.
 _LONGEST_UNASKED = 1000
 _NEAR = 20
+
+
+class _Replay(NamedTuple):
+    task: asyncio.Task[None]
+    subject: Subject
+    frames: range
 
 
 class States(QObject):
@@ -31,7 +37,7 @@ class States(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._document, self._tracking = window, window.document, window.tracking
-        self._replaying: tuple[asyncio.Task[None], Subject, range, Part] | None = None
+        self._replaying: _Replay | None = None
         self._forget()
         self._document.opened.connect(self._forget)
         self._document.labels_changed.connect(self._note_edit)
@@ -44,7 +50,7 @@ class States(QObject):
         self._latest: tuple[Subject, Snapshot] | None = None
         self._watching = False
         self._runs_since_opening: set[int | None] = set()
-        self._tried: tuple[Subject, int, Part] | None = None
+        self._tried: tuple[Subject, int] | None = None
 
     def _note_run(self) -> None:
         self._runs_since_opening.add(self._tracking.snapshot_run)
@@ -99,7 +105,7 @@ class States(QObject):
             return Showing()
         subject = _subject(record)
         if (snapshot := self.history.nearest(subject, frame, parts, _NEAR)) is None:
-            if self._is_coming(subject, frame, parts) or self._is_cheap(record, frame, parts):
+            if self._is_coming(subject, frame) or self._is_cheap(record, frame):
                 return Showing(message=f"Recomputing frame {frame}…")
             message = f"Replay the run to see the tracker's state on frame {frame}."
             return Showing(message=message, can_recompute=not self._tracking.running)
@@ -114,49 +120,56 @@ class States(QObject):
             )
         return Showing(snapshot, self.history.trend(subject), caption)
 
-    def _is_coming(self, subject: Subject, frame: int, parts: Part) -> bool:
-        if self._replaying is None:
-            return False
-        task, its_subject, frames, its_parts = self._replaying
-        return not task.done() and subject == its_subject and frame in frames and parts in its_parts
+    def _is_coming(self, subject: Subject, frame: int) -> bool:
+        replaying = self._replaying
+        return bool(
+            replaying
+            and not replaying.task.done()
+            and replaying.subject == subject
+            and frame in replaying.frames
+        )
 
-    def _is_cheap(self, record: RunRecord, frame: int, parts: Part) -> bool:
+    def _is_cheap(self, record: RunRecord, frame: int) -> bool:
         """Whether to replay without being asked. One that was cancelled or failed is not tried again."""
         return (
             record.id in self._runs_since_opening
             and not self._tracking.running
             and frames_of(record.plan).index(frame) < _LONGEST_UNASKED
-            and self._tried != (_subject(record), frame, parts)
+            and self._tried != (_subject(record), frame)
         )
 
     def recompute(self, parts: Part, asked: bool) -> None:
         """Replay the run up to the current frame, unless its state is at hand."""
         frame, record = self._document.frame, self.record(self._document.frame)
-        if record is None or self.exactly(frame, parts) or self._is_coming(_subject(record), frame, parts):
+        if record is None or self.exactly(frame, parts) or self._is_coming(_subject(record), frame):
             return
-        if asked or self._is_cheap(record, frame, parts):
+        if asked or self._is_cheap(record, frame):
             if self._replaying:
-                self._replaying[0].cancel()
-            self._tried = _subject(record), frame, parts
-            frames = around(record.plan, frame, _BEFORE, _AFTER)
-            task = self._window.spawn(self._replay(record, frames, parts))
+                self._replaying.task.cancel()
+            self._tried = _subject(record), frame
+            assert self._document.project
+            span = self._document.project.span(record.plan.track)
+            frames = frames_within(
+                record.plan, range(max(frame - _KEPT, span.start), min(frame + _KEPT, span.stop))
+            )
+            task = self._window.spawn(self._replay(record, frames))
             task.add_done_callback(lambda _: self.arrived.emit())
-            self._replaying = task, _subject(record), frames, parts
+            self._replaying = _Replay(task, _subject(record), frames)
 
-    async def _replay(self, record: RunRecord, frames: range, parts: Part) -> None:
+    async def _replay(self, record: RunRecord, frames: range) -> None:
         source, history, loop = self._document.video, self.history, asyncio.get_running_loop()
         if source is None:
             return
 
         def keep(snapshot: Snapshot) -> None:
-            history.add(_subject(record), Kept(snapshot, parts))
+            history.add(_subject(record), Kept(snapshot, Part.ALL))
             if snapshot.frame == self._document.frame:
                 self.arrived.emit()
 
         def work(progress: Progress) -> None:
             with source.reopen() as video:
                 for moment in replay(
-                    video, record.choice.create(progress), record.plan, frames, parts, progress
+                    video, record.choice.create(progress), record.plan, frames, progress=progress
                 ):
                     loop.call_soon_threadsafe(keep, moment.snapshot)
 

@@ -41,10 +41,10 @@ class View(QWidget):
         super().__init__()
         self.links = links
         self._showing = Showing()
-        self._frame = QLabel()
-        self._frame.setFont(small_font(self))
+        self.caption = QLabel()
+        self.caption.setFont(small_font(self))
         self.header = QHBoxLayout()
-        self.header.addWidget(self._frame)
+        self.header.addWidget(self.caption)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(6, 4, 6, 2)
         self.body.setSpacing(3)
@@ -52,7 +52,7 @@ class View(QWidget):
 
     def present(self, showing: Showing) -> None:
         self._showing = showing
-        self._frame.setText(showing.message)
+        self.caption.setText(showing.message)
         self.redraw()
 
     def redraw(self) -> None:

@@ -22,55 +22,47 @@ if TYPE_CHECKING:
     from ect_gui.window import Window
 
 
+_STAGES_PURPOSE = "Track an object, then go to a tracked frame to step through it."
+
+
 def install(window: "Window") -> None:
     feed = feed_of(window)
-    stages = Panel(
-        feed.links, [StagesView], "Track an object, then go to a tracked frame to step through it."
-    )
-    large = {
-        "F5": (feed.add("stages", stages, visible=False), "Step Through This Frame", (720, 480)),
-        "F6": (
-            window.add_dock("settings", "Tracker settings", SettingsPanel(window.document), visible=False),
-            "Tracker Settings",
-            (380, 560),
-        ),
-        "F7": (
-            window.add_dock("compare", "Compare", ComparePanel(window), visible=False),
-            "Compare Trackers",
-            (520, 380),
-        ),
-    }
-    window.add_actions(
-        Row(
-            "Learn/Scenes", f"scene-{name}", scene.title, partial(open_lesson, name=name), needs=Needs.NOTHING
-        )
-        for name, scene in LESSONS.items()
-    )
-    window.add_actions(
-        Row("Learn", dock.objectName(), text, partial(reveal, dock=dock, size=size), [key])
-        for key, (dock, text, size) in large.items()
-    )
-    window.add_actions(
-        [Row("Learn", "recompute", "Recompute Panels", lambda _: feed.recompute(), ["X"], Needs.TRACK)]
-    )
-    saveable = [*feed.docks.values(), large["F7"][0]]
+    stages = feed.add("stages", Panel(feed.links, [StagesView], _STAGES_PURPOSE), visible=False)
+    settings = window.add_dock("settings", "Tracker settings", SettingsPanel(window.document), visible=False)
+    compare = window.add_dock("compare", "Compare", ComparePanel(window), visible=False)
+    compare.visibilityChanged.connect(feed.links.overlay_changed)
+
+    window.add_actions(_scene_row(name) for name in LESSONS)
     window.add_actions(
         [
-            *(
-                Row(
-                    "Learn/Save Panel as Picture",
-                    f"save-{d.objectName()}",
-                    f"{d.windowTitle()}…",
-                    partial(save_panel, dock=d),
-                )
-                for d in saveable
-            ),
-            Row("Learn", "save-run", "Save Run as Video…", save_run, needs=Needs.TRACK),
+            _reveal_row(stages, "Step Through This Frame", "F5", (720, 480)),
+            _reveal_row(settings, "Tracker Settings", "F6", (380, 560)),
+            _reveal_row(compare, "Compare Trackers", "F7", (440, 380)),
+            Row("Learn", "recompute", "Recompute Panels", lambda _: feed.recompute(), ["X"], Needs.TRACK),
         ]
     )
-    for dock in saveable:
-        action = window.action(f"save-{dock.objectName()}")
-        dock.windowTitleChanged.connect(lambda title, action=action: action.setText(f"{title}…"))
+    pictures = {dock: _picture_row(dock) for dock in (*feed.docks.values(), compare)}
+    window.add_actions(
+        [*pictures.values(), Row("Learn", "save-run", "Save Run as Video…", save_run, [], Needs.TRACK)]
+    )
+    for dock, row in pictures.items():
+        dock.windowTitleChanged.connect(window.action(row.name).setText)
+
+
+def _scene_row(name: str) -> Row:
+    opener = partial(open_lesson, name=name)
+    return Row("Learn/Scenes", f"scene-{name}", LESSONS[name].title, opener, needs=Needs.NOTHING)
+
+
+def _picture_row(dock: QDockWidget) -> Row:
+    saver = partial(save_panel, dock=dock)
+    return Row("Learn/Save Panel as Picture", f"save-{dock.objectName()}", dock.windowTitle(), saver)
+
+
+def _reveal_row(dock: QDockWidget, text: str, key: str, size: tuple[int, int]) -> Row:
+    # A floating dock's own frame is so faint that it melts into the panels behind it.
+    dock.setStyleSheet("QDockWidget { border: 1px solid palette(placeholder-text); }")
+    return Row("Learn", dock.objectName(), text, partial(reveal, dock=dock, size=size), [key])
 
 
 def reveal(window: "Window", dock: QDockWidget, size: tuple[int, int]) -> None:
@@ -80,7 +72,7 @@ def reveal(window: "Window", dock: QDockWidget, size: tuple[int, int]) -> None:
         window.settings.setValue(placed, True)
         dock.setFloating(True)
         dock.resize(*size)
-        dock.move(window.mapToGlobal(QPoint(max(window.width() - size[0] - 16, 0), 80)))
+        dock.move(window.mapToGlobal(QPoint(max(window.width() - size[0] - 4, 0), 80)))
     dock.show()
     dock.raise_()
 

@@ -57,7 +57,7 @@ class ComparePanel(QWidget):
         for name, entry in TRACKERS.items():
             menu.addAction(entry.title, lambda name=name: self.add(TrackerChoice(name)))
         add.setMenu(menu)
-        remove.clicked.connect(self._remove)
+        remove.clicked.connect(self.remove)
         self.load.clicked.connect(lambda: window.spawn(self.load_truth()))
         self.run.clicked.connect(lambda: window.spawn(self.run_all()))
 
@@ -69,6 +69,7 @@ class ComparePanel(QWidget):
         column.addWidget(self.list)
         column.addWidget(self.status)
         column.addWidget(self.plots, 1)
+        column.addStretch()
         self._document.opened.connect(self._forget)
         self._document.frame_changed.connect(self._mark)
         window.canvas.add_overlay(self.paint_overlay)
@@ -76,11 +77,6 @@ class ComparePanel(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(520, 380)
-
-    def showEvent(self, event: object) -> None:
-        self._window.canvas.update()
-
-    hideEvent = showEvent
 
     def _forget(self) -> None:
         self._labels: Labels | None = None
@@ -95,7 +91,7 @@ class ComparePanel(QWidget):
             self.entries.append(Entry(choice))
             self._refresh()
 
-    def _remove(self) -> None:
+    def remove(self) -> None:
         if self.entries:
             del self.entries[self.list.currentRow()]
             self._refresh()
@@ -168,6 +164,7 @@ class ComparePanel(QWidget):
             self.status.setText(f"Play or scrub frames {frames[0]} to {frames[-1]} to see the boxes. {truth}")
         else:
             self.status.setText(_HOW + (" Ground truth is loaded." if self._labels else ""))
+        self.plots.setVisible(bool(traces and self.truth))
         self.plots.draw(traces, self.truth)
         self._mark(self._document.frame)
         self._window.canvas.update()

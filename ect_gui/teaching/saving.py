@@ -14,7 +14,7 @@ from ect_gui.teaching.film import Film
 from ect_gui.views import dialogs
 from tracker.box import Picture
 from tracker.errors import UserError
-from tracker.lessons.replay import Moment, frames_of, replay
+from tracker.lessons.replay import Moment, frames_within, replay
 from tracker.progress import Progress
 from tracker.snapshot import Part
 
@@ -59,11 +59,8 @@ async def save_run(window: "Window") -> None:
     if record is None or document.video is None or document.project is None:
         raise UserError("To save a run, go to a frame where the selected object was tracked.")
     source, plan = document.video, record.plan
-    within = document.range or document.project.span(plan.track)
-    numbers = [place for place, frame in enumerate(frames_of(plan)) if frame in within]
-    if not numbers:
+    if not (frames := frames_within(plan, document.range or document.project.span(plan.track))):
         raise UserError("The selected range has no frame of this run.")
-    frames = frames_of(plan)[numbers[0] : numbers[-1] + 1]
     colour = document.tracks[plan.track].colour
     if (path := await _choose(window, "Save Run as Video", "run.mp4", "MP4 videos")) is None:
         return

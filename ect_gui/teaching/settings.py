@@ -102,7 +102,8 @@ class SettingsPanel(QWidget):
             grid.addWidget(note(description.title), 3 * index, 0)
             grid.addWidget(editor, 3 * index, 1)
             if description.paper is not None:
-                paper = QToolButton(text=f"Paper: {spelled(description.paper)}", font=small_font(self))
+                paper = QToolButton(text=f"Paper: {spelled(description.paper)}")
+                paper.setStyleSheet("color: palette(link)")
                 paper.setToolTip("Use the paper's value")
                 paper.clicked.connect(partial(self._change, {name: description.paper}))
                 grid.addWidget(paper, 3 * index + 1, 1, Qt.AlignmentFlag.AlignTop)

@@ -29,7 +29,7 @@ class StagesView(View):
         self.header.addStretch()
         for text, way in (("Back", -1), ("Next", 1)):
             button = QPushButton(text)
-            button.clicked.connect(lambda _=False, way=way: self._step(way))
+            button.clicked.connect(lambda _=False, way=way: self.step(way))
             self.header.addWidget(button)
         self.figures, self.sentence, self.equation, self.source = Figures(), note(), QLabel(), note()
         self.equation.setMinimumSize(1, 58)
@@ -45,7 +45,7 @@ class StagesView(View):
         row.addLayout(page, 1)
         self.body.addLayout(row, 1)
 
-    def _step(self, way: int) -> None:
+    def step(self, way: int) -> None:
         """After the last stage of a frame comes the first of the next."""
         frames, row = divmod(self.stages.currentRow() + way, self.stages.count())
         self.stages.setCurrentRow(row)

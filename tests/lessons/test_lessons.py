@@ -13,7 +13,7 @@ from tracker.labels.model import Annotation, Labels, Track
 from tracker.lessons.choices import command_options, paper_values, with_values
 from tracker.lessons.comparison import compare, truth_among, truth_of_scene
 from tracker.lessons.history import MOST_TREND_FRAMES, History, Kept, Subject, Trend
-from tracker.lessons.replay import around, frames_of, replay
+from tracker.lessons.replay import frames_of, frames_within, replay
 from tracker.lessons.stages import stages_of
 from tracker.registry import TrackerChoice
 from tracker.scenes import SCENES
@@ -72,7 +72,7 @@ def test_a_replay_has_the_states_of_the_run(video, name, start, stop):
     choice, leg = TrackerChoice(name, "cpu"), Leg(3, start, SCENE.truth.box(start), stop)
     tracker = choice.create()
     run = {tick.frame: tracker.snapshot(3) for tick in follow(video, tracker, [leg]) if tick.active}
-    again = [moment.snapshot for moment in replay(video, choice.create(), leg, around(leg, 6, 1, 1))]
+    again = [moment.snapshot for moment in replay(video, choice.create(), leg, frames_within(leg, range(5, 8)))]
     assert sorted(snapshot.frame for snapshot in again) == [5, 6, 7]
     for snapshot in again:
         assert snapshot.box == run[snapshot.frame].box

@@ -24,7 +24,7 @@ _BACKDROP_SIDE = 560
 
 
 class Figure(NamedTuple):
-    picture: Picture
+    picture: Picture | Rgba
     caption: str = ""
     # The colour of its frame, "#rrggbb".
     colour: str | None = None
@@ -63,12 +63,14 @@ def named_maps(maps: Maps) -> list[tuple[str, Floats]]:
 
 
 def component_figures(mixture: Mixture, captions: Iterable[str]) -> list[Figure]:
-    """Up to four patches of each component, as one picture. One that claims nothing is grey."""
+    """Up to four patches of each component, as one picture. One that claims nothing is clear."""
     figures = []
     for index, (patches, caption) in enumerate(zip(mixture.patches, captions, strict=True)):
-        mosaic = np.full((98, 98, 3), 128, np.uint8)
+        mosaic = np.zeros((98, 98, 4), np.uint8)
         for (row, column), patch in zip(np.ndindex(2, 2), patches, strict=False):
-            mosaic[row * 50 :, column * 50 :][:48, :48] = cv2.resize(patch, (48, 48))
+            mosaic[row * 50 :, column * 50 :][:48, :48] = cv2.cvtColor(
+                cv2.resize(patch, (48, 48)), cv2.COLOR_RGB2RGBA
+            )
         figures.append(Figure(mosaic, caption, series_colour(index)))
     return figures
 

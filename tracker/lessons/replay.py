@@ -26,11 +26,11 @@ def frames_of(plan: Leg | Gap) -> range:
     return range(plan.start + way, plan.stop + way, way)
 
 
-def around(plan: Leg | Gap, frame: int, before: int, after: int) -> range:
-    """A frame of a plan with its neighbours, before and after it as the tracker meets them."""
+def frames_within(plan: Leg | Gap, wanted: range) -> range:
+    """Those of a plan's frames that are wanted, in the same order."""
     frames = frames_of(plan)
-    place = frames.index(frame)
-    return frames[max(place - before, 0) : place + after + 1]
+    rising = frames[:: frames.step]
+    return range(max(rising.start, wanted.start), min(rising.stop, wanted.stop))[:: frames.step]
 
 
 def replay(

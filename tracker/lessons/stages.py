@@ -47,9 +47,9 @@ def _features(snapshot: Snapshot, stages: Stages) -> Telling:
         "Feature maps are computed once for the whole region, and each window reads its vector from them. "
         "These are the first few, each on its own scale: bright is high.",
         [
-            Figure(heat(channel)[..., :3], f"{name}, {index}")
+            Figure(heat(channel)[..., :3], name.removeprefix("ResNet "))
             for name, maps in stages.features
-            for index, channel in enumerate(maps[:each])
+            for channel in maps[:each]
         ],
     )
 
@@ -61,7 +61,10 @@ def _detectors(snapshot: Snapshot, stages: Stages) -> Telling:
     return (
         "Each detector was made from one view of the object, set against the background, and scores every "
         f"window. All are on one scale, from {levels[0]:.2f} (dark) to {levels[1]:.2f} (bright).",
-        [Figure(heat(scores, levels)[..., :3], name.removeprefix("Detector of ")) for name, scores in named],
+        [
+            Figure(heat(scores, levels)[..., :3], name.removeprefix("Detector of ").removesuffix(" model"))
+            for name, scores in named
+        ],
     )
 
 
@@ -121,7 +124,9 @@ def _models(snapshot: Snapshot, stages: Stages) -> Telling:
             f"{len(models.rejected)} that were nearer than {models.threshold:.2g} to a chosen one."
         )
     shown = (*models.long_term, *models.short_term)[:_MOST_FIGURES]
-    return f"{news} {rule}", [Figure(m.thumbnail, f"frame {m.frame}, λ {m.weight:.3f}") for m in shown]
+    return f"{news} {rule} Under each is its frame and weight.", [
+        Figure(m.thumbnail, f"{m.frame}: {m.weight:.2f}") for m in shown
+    ]
 
 
 def _mixture(snapshot: Snapshot, stages: Stages) -> Telling:
