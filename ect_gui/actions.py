@@ -103,4 +103,5 @@ class Actions:
         result = row.run(self._window)
         if inspect.iscoroutine(result):
             self._window.spawn(result)
-        self.refresh()
+        if row.checked is not None:
+            self.refresh()

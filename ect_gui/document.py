@@ -178,7 +178,8 @@ class Document(QObject):
         self.edit(set_box)
 
     def announce(self, change: Change) -> None:
-        self._boxes = None
+        if self._boxes and (change.tracks or any(self._boxes[0] in each for each in change.boxes.values())):
+            self._boxes = None
         if self.merging not in self.tracks:
             self.merging = None
         if self.selected not in self.tracks:

@@ -20,7 +20,10 @@ class Preferences:
         self._settings = settings
 
     def _get(self, key: str, default: Any) -> Any:
-        return json.loads(str(self._settings.value(key, "null"))) or default
+        try:
+            return json.loads(str(self._settings.value(key, "null"))) or default
+        except ValueError:
+            return default
 
     def _set(self, key: str, value: Any) -> None:
         self._settings.setValue(key, json.dumps(value))

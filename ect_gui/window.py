@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Iterable
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -124,7 +123,7 @@ class Window(QMainWindow):
             return
         self._extended = True
         self.document.set_choice(self.preferences.choice)
-        for name in filter(find_spec, EXTENSIONS):
+        for name in EXTENSIONS:
             try:
                 import_module(name).install(self)
             except Exception as error:

@@ -1,5 +1,6 @@
 """Commands that change the selected object."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QColor
@@ -8,12 +9,16 @@ from PySide6.QtWidgets import QColorDialog
 from ect_gui.views import dialogs
 from tracker.box import Box
 from tracker.labels import Project, edits
+from tracker.labels.history import Change, Step
 from tracker.labels.model import Source
 from tracker.labels.reader import TrackInfo
 from tracker.labels.schema import ALL_FRAMES, OUTSIDE
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
+
+# A step of this many boxes would freeze the window for about a third of a second.
+_LONG_STEP = 100_000
 
 
 def project(window: "Window") -> Project:
@@ -38,17 +43,22 @@ def undo(window: "Window") -> None:
     """An edit made during a run is undone while the run goes on. With none, the run itself is."""
     if not project(window).can_undo or not window.tracking.asked_for:
         window.tracking.halt()
-    steps = project(window).done
-    title = steps[-1].title if steps else None
-    if window.document.edit(Project.undo) is not None:
-        window.tell(f"Undone: {title}" if title else "There is nothing to undo.")
+    _reverse(window, "Undo", Project.undo, project(window).done)
 
 
 def redo(window: "Window") -> None:
-    steps = project(window).undone
-    title = steps[-1].title if steps else None
-    if window.document.edit(Project.redo) is not None:
-        window.tell(f"Redone: {title}" if title else "There is nothing to redo.")
+    _reverse(window, "Redo", Project.redo, project(window).undone)
+
+
+def _reverse(window: "Window", verb: str, reverse: Callable[[Project], Change], steps: list[Step]) -> None:
+    if not steps:
+        window.tell(f"There is nothing to {verb.lower()}.")
+        return
+    title = f"{verb}: {steps[-1].title}"
+    if project(window).journal.size(steps[-1].id, _LONG_STEP) == _LONG_STEP:
+        window.spawn(window.edit_in_background(title, reverse))
+    elif window.document.edit(reverse):
+        window.tell(title)
 
 
 def cancel(window: "Window") -> None:

@@ -1,9 +1,14 @@
 """How boxes look. Everything here is in the canvas's own pixels, so lines keep their width at any zoom."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from ect_gui import theme
+from ect_gui.document import Document
+from ect_gui.views.gestures import ghost, shown_boxes
+from ect_gui.views.viewport import Viewport
 from tracker.filling.review import DOUBTFUL_BELOW
 from tracker.labels.model import Annotation, Source
 from tracker.labels.reader import TrackInfo
@@ -12,22 +17,46 @@ _SHADOW = QColor(0, 0, 0, 110)
 _HANDLE = 3.5
 # Under this size, the handles in the middle of the edges would hide the object.
 _ROOMY = 44
+# With more boxes than this, captions would hide the picture.
+_MOST_CAPTIONS = 30
 
 
-def outline(painter: QPainter, rect: QRectF, colour: str, strong: bool, dashed: bool = False) -> None:
+def outlines(
+    painter: QPainter, rects: Sequence[QRectF], colour: str, strong: bool, dashed: bool = False
+) -> None:
     """A dark edge keeps the line visible on footage of its own colour."""
-    width = 2 if strong else 1
+    whole = [rect.toRect() for rect in rects]
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    whole = rect.toRect()
-    if strong:
-        painter.setPen(QPen(_SHADOW, 4, j=Qt.PenJoinStyle.MiterJoin))
-        painter.drawRect(whole)
-    else:
-        painter.setPen(_SHADOW)
-        painter.drawRect(whole.adjusted(-1, -1, 1, 1))
+    painter.setPen(QPen(_SHADOW, 4 if strong else 1, j=Qt.PenJoinStyle.MiterJoin))
+    painter.drawRects(whole if strong else [rect.adjusted(-1, -1, 1, 1) for rect in whole])
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    painter.setPen(QPen(QColor(colour), width, style, j=Qt.PenJoinStyle.MiterJoin))
-    painter.drawRect(whole)
+    painter.setPen(QPen(QColor(colour), 2 if strong else 1, style, j=Qt.PenJoinStyle.MiterJoin))
+    painter.drawRects(whole)
+
+
+def all_boxes(
+    painter: QPainter, document: Document, view: Viewport, hovered: int | None, dragged: int | None
+) -> None:
+    """Boxes that look alike are drawn in one call. The one being dragged is left out, and so are captions."""
+    annotations, tracks, transform = document.boxes, document.tracks, view.transform
+    rects = {
+        key: transform.mapRect(QRectF(*box)) for key, box in shown_boxes(document).items() if key != dragged
+    }
+    strong = {document.selected, hovered, document.merging}
+    looks: dict[tuple[bool, str, bool], list[QRectF]] = {}
+    for key, rect in rects.items():
+        looks.setdefault((key in strong, tracks[key].colour, annotations[key].occluded), []).append(rect)
+    for is_strong, colour, occluded in sorted(looks):
+        outlines(painter, looks[is_strong, colour, occluded], colour, is_strong, occluded)
+    captioned = [key for key in rects if key in strong or len(rects) <= _MOST_CAPTIONS]
+    for key in sorted(captioned, key=strong.__contains__) if dragged is None else ():
+        if rects[key].intersects(painter.window()):
+            text = caption(tracks[key], annotations[key], key in strong)
+            tag(painter, rects[key].topLeft() - QPointF(0, 4 * (key in strong)), text, tracks[key].colour)
+    if document.selected in rects and not tracks[document.selected].locked:
+        handles(painter, rects[document.selected])
+    if dragged is None and (last_seen := ghost(document)):
+        outlines(painter, [view.on_canvas(last_seen)], "white", strong=False, dashed=True)
 
 
 def handles(painter: QPainter, rect: QRectF) -> None:

@@ -16,8 +16,6 @@ from ect_gui.workers.frames import image_of
 
 Button, Key, Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
 
-# With more boxes than this, captions would hide the picture.
-_MOST_CAPTIONS = 30
 # From this zoom on, pixels are shown as squares.
 _SHARP_ZOOM = 6
 
@@ -207,27 +205,10 @@ class Canvas(QWidget):
             font.setPointSizeF(font.pointSizeF() * 0.88)
             painter.setFont(font)
             target = None if self._pointer is None else self._target(self._pointer)
-            self._paint_boxes(painter, target.track if target and target.box else None)
+            hovered = target.track if target and target.box else None
+            dragged = self._drag.target.track if self._drag and self._drag.box else None
+            box_painting.all_boxes(painter, self._document, self.view, hovered, dragged)
             self._paint_gesture(painter, target)
-
-    def _paint_boxes(self, painter: QPainter, hovered: int | None) -> None:
-        document, transform = self._document, self.view.transform
-        dragged = self._drag.target.track if self._drag and self._drag.box else None
-        boxes = gestures.shown_boxes(document)
-        for key in sorted(boxes.keys() - {dragged}, key=lambda key: key == document.selected):
-            track, annotation = document.tracks[key], document.boxes[key]
-            rect = transform.mapRect(QRectF(*boxes[key]))
-            strong = key in (document.selected, hovered, document.merging)
-            box_painting.outline(painter, rect, track.colour, strong, annotation.occluded)
-            if (strong or len(boxes) <= _MOST_CAPTIONS) and rect.intersects(self.rect()) and dragged is None:
-                text = box_painting.caption(track, annotation, strong)
-                box_painting.tag(painter, rect.topLeft() - QPointF(0, 4 * strong), text, track.colour)
-            if key == document.selected and not track.locked:
-                box_painting.handles(painter, rect)
-        if document.selected not in (None, dragged) and (last_seen := gestures.ghost(document)):
-            painter.setOpacity(0.75)
-            box_painting.outline(painter, self.view.on_canvas(last_seen), "white", False, dashed=True)
-            painter.setOpacity(1)
 
     def _paint_gesture(self, painter: QPainter, target: Target | None) -> None:
         if target is None or self._pointer is None or self._pan_from is not None:
@@ -238,7 +219,7 @@ class Canvas(QWidget):
             box_painting.crosshair(painter, self._pointer, colour)
         if self._drag is not None and (box := self._drag.box) is not None:
             rect = self.view.on_canvas(box)
-            box_painting.outline(painter, rect, colour, strong=False)
+            box_painting.outlines(painter, [rect], colour, strong=False)
             box_painting.tag(painter, rect.topLeft() - QPointF(0, 4), f"{box.w:.0f} × {box.h:.0f}", colour)
         elif target.box is None and track is not None:
             box_painting.tag(painter, self._pointer + QPointF(12, -8), f"Draw {track.name}", colour)

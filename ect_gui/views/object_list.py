@@ -1,5 +1,7 @@
 """A row for each track: its name, how much of it is checked, and its lock and eye."""
 
+from collections.abc import Container
+
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
@@ -90,12 +92,18 @@ class ObjectList(QListView):
             self._model.beginResetModel()
             self._model.tracks = tuple(self._document.tracks.values())
             self._model.endResetModel()
-        self.viewport().update()
+        self._repaint_rows(change.boxes)
+        self._show_presence()
 
     def _show_presence(self) -> None:
-        if self._present != self._document.boxes.keys():
-            self._present = set(self._document.boxes)
-            self.viewport().update()
+        present = set(self._document.boxes)
+        self._repaint_rows(present ^ self._present)
+        self._present = present
+
+    def _repaint_rows(self, tracks: Container[int]) -> None:
+        for row, track in enumerate(self._model.tracks):
+            if track.id in tracks:
+                self.viewport().update(self.visualRect(self._model.index(row)))
 
     def _reveal(self) -> None:
         for row, track in enumerate(self._model.tracks):

@@ -1,4 +1,6 @@
-"""Drives the real window and prints its speed: `xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window`.
+"""Drives the real window and prints its speed.
+
+    xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window
 
 Name parts (start, stepping, tracking, million) to run only those. The videos are made once, in `--folder`.
 """
@@ -77,7 +79,8 @@ async def timed(window, name):
 
     began = time.perf_counter()
     window.action(name).trigger()
-    await until(lambda: window.document.shown.number == window.document.frame)
+    await asyncio.sleep(0)
+    await until(lambda: window.document.shown.number == window.document.frame and window.isEnabled())
     await asyncio.sleep(0)
     QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
     return time.perf_counter() - began

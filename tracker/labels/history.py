@@ -1,8 +1,8 @@
 """Undo and redo for any change to the tables.
 
 Triggers copy each row, as it was before a step first touched it, into a temporary table. To undo a step is
-to put those rows back, and the triggers record that in turn, as the step that redoes it. The copies spill
-to disk, so a long history does not fill memory.
+to swap those rows with the present ones, which become the step that redoes it. The copies spill to disk,
+so a long history does not fill memory.
 """
 
 import sqlite3
@@ -86,14 +86,29 @@ class Journal:
         )
         return Change(boxes, self._db.execute(f"{others} LIMIT 1", (step,)).fetchone() is not None)
 
-    def restore(self, step: int) -> None:
-        """Put back what a step changed, and forget the step."""
+    def size(self, step: int, most: int) -> int:
+        """How many boxes a step touched, counted no further than `most`."""
+        query = "SELECT count(*) FROM (SELECT 1 FROM old_boxes WHERE step = ? LIMIT ?)"
+        return self._db.execute(query, (step, most)).fetchone()[0]
+
+    def swap(self, step: int, reverse: int) -> None:
+        """Put back what a step changed, keeping what is there now as the step that reverses it."""
+        # One statement for all the rows is several times as fast as a trigger for each.
+        self.unwatch()
         for table, key_names in _KEYS.items():
-            keys, columns = ", ".join(key_names), ", ".join(self._columns[table])
-            saved = f"FROM old_{table} WHERE step = ?"
-            self._db.execute(f"DELETE FROM {table} WHERE ({keys}) IN (SELECT {keys} {saved})", (step,))
-            self._db.execute(f"INSERT INTO {table} ({columns}) SELECT {columns} {saved} AND existed", (step,))
+            names = self._columns[table]
+            keys, columns = ", ".join(key_names), ", ".join(names)
+            now = ", ".join(f"{'old' if name in key_names else 'now'}.{name}" for name in names)
+            saved = f"FROM old_{table} WHERE step = :step"
+            for statement in (
+                f"INSERT INTO old_{table} SELECT :reverse, now.{key_names[0]} IS NOT NULL, {now}"
+                f" FROM old_{table} AS old LEFT JOIN {table} AS now USING ({keys}) WHERE step = :step",
+                f"DELETE FROM {table} WHERE ({keys}) IN (SELECT {keys} {saved} AND NOT existed)",
+                f"INSERT OR REPLACE INTO {table} SELECT {columns} {saved} AND existed",
+            ):
+                self._db.execute(statement, {"step": step, "reverse": reverse})
         self.forget([step])
+        self.watch()
 
     def forget(self, steps: Sequence[int]) -> None:
         for table in _KEYS:

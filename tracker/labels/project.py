@@ -182,9 +182,9 @@ class Project(ProjectReader):
 
     def _reverse(self, source: list[Step], target: list[Step]) -> Change:
         reverse = replace(source[-1], id=next(self._step_ids))
-        with self.transaction(reverse.id):
+        with self.transaction():
             change = self.journal.change(source[-1].id)
-            self.journal.restore(source[-1].id)
+            self.journal.swap(source[-1].id, reverse.id)
         source.pop()
         target.append(reverse)
         self.announce(change, reverse.disturbs)
