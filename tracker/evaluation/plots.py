@@ -26,11 +26,11 @@ def plot_scores(outcomes: Outcomes, clips: Sequence[Clip], setting: str, folder:
         ending = f"-{attribute}.png" if attribute else ".png"
         axes = _axes(f"Success: {title}", "Overlap threshold (IoU)", "Share of frames over it")
         _ranked(axes, OVERLAP_THRESHOLDS, {name: (s.success, s.auc) for name, s in scores.items()})
-        axes.legend(title="Area under curve", loc="lower left")
+        axes.legend(title="Area under curve", loc="best")
         _save(axes, folder / f"success{ending}")
         axes = _axes(f"Precision: {title}", "Location error threshold (px)", "Share of frames within it")
         _ranked(axes, DISTANCE_THRESHOLDS, {name: (s.precision, s.p20) for name, s in scores.items()})
-        axes.legend(title=f"At {PRECISION_PIXELS} px", loc="lower right")
+        axes.legend(title=f"At {PRECISION_PIXELS} px", loc="best")
         _save(axes, folder / f"precision{ending}")
 
 
