@@ -1,6 +1,7 @@
 """Choosing a format, which boxes, and where."""
 
 import os
+from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -29,6 +30,12 @@ if TYPE_CHECKING:
     from ect_gui.window import Window
 
 _NAME = Qt.ItemDataRole.UserRole
+_LIST_STYLE = """
+    QListWidget {{ border-radius: 6px; padding: 4px; outline: none }}
+    QListWidget::item {{ padding: 5px 6px; border-radius: 4px }}
+    QListWidget::item:selected {{ background: {accent}; color: white }}
+    QListWidget::item:disabled {{ color: {muted} }}
+"""
 
 
 class Export(NamedTuple):
@@ -67,6 +74,7 @@ class ExportDialog(QDialog):
 
     def _lay_out(self) -> None:
         self.formats.setFixedWidth(200)
+        self.formats.setStyleSheet(_LIST_STYLE.format_map(asdict(theme.colours())))
         self._title.setStyleSheet("font-size: 17px; font-weight: 600")
         self._summary.setStyleSheet(f"color: {theme.colours().muted}")
         self._summary.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
@@ -89,7 +97,7 @@ class ExportDialog(QDialog):
         details.setSpacing(6)
         columns.addWidget(self.formats)
         columns.addLayout(details)
-        self.resize(740, 450)
+        self.resize(740, 430)
 
     def _list_formats(self) -> None:
         groups: dict[str, list[str]] = {}
@@ -98,7 +106,6 @@ class ExportDialog(QDialog):
         for group, names in groups.items():
             heading = QListWidgetItem(group.upper(), self.formats)
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
-            heading.setForeground(theme.faded(theme.colours().muted, 1))
             font = heading.font()
             font.setPixelSize(10)
             font.setBold(True)

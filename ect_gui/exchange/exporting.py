@@ -19,6 +19,7 @@ class Exporter:
     def __init__(self, window: "Window") -> None:
         self._window = window
         self._last: Export | None = None
+        self._written_at = 0
         window.document.opened.connect(self._forget)
 
     def _forget(self) -> None:
@@ -38,8 +39,12 @@ class Exporter:
             await self._run(export)
 
     async def again(self) -> None:
-        """Bring the last export's file up to date. A folder is never replaced, so that needs a new name."""
-        await (self.ask() if self._last is None or self._last.path.is_dir() else self._run(self._last))
+        """Bring the last export's file up to date. A folder, or a file changed since, needs a new name."""
+        last = self._last
+        if last and last.path.is_file() and last.path.stat().st_mtime_ns == self._written_at:
+            await self._run(last)
+        else:
+            await self.ask()
 
     async def _run(self, export: Export) -> None:
         video, project = self._window.document.video, self._window.document.project
@@ -57,7 +62,7 @@ class Exporter:
 
         notes = await self._window.run_task(f"Exporting {export.path.name}", write)
         if self._window.document.project is project:
-            self._last = export
+            self._last, self._written_at = export, export.path.stat().st_mtime_ns
         report(
             self._window, "Export", f"Exported {export.path.name} ({FORMATS[export.format].title}).", notes
         )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ect_gui.actions import Needs, Row
 from ect_gui.review.approval import approve
 from ect_gui.review.doubts import Doubts
-from ect_gui.review.filmstrip import Filmstrip
+from ect_gui.review.filmstrip import Filmstrip, toggle_review_layout
 from ect_gui.review.review_list import ReviewList
 from ect_gui.review.tour import Tour
 
@@ -35,6 +35,10 @@ def install(window: "Window") -> None:
             ),
         ]
     )
+    window.add_actions(
+        [Row("Review", "review-layout", "Large Filmstrip", toggle_review_layout, ["Ctrl+F"], icon="fit")]
+    )
+    window.menus.tint_icons()
     review = window.add_dock("review", "Review", ReviewList(window, doubts, tour), tab_with="objects")
     review.visibilityChanged.connect(doubts.watch)
     filmstrip = Filmstrip(window)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ect_gui import theme
-from ect_gui.review.crops import Crop, region_of
+from ect_gui.review.crops import Crop
 from tracker.filling.review import DOUBTFUL_BELOW, REASONS
 from tracker.formats.selection import is_checked
 from tracker.labels.model import Annotation, Source
@@ -31,14 +31,10 @@ def describe(frame: int, annotation: Annotation | None) -> str:
 
 
 def paint_box(
-    painter: QPainter,
-    cell: QRect,
-    annotation: Annotation,
-    crop: Crop | None,
-    colour: str,
-    pixel_aspect: float,
+    painter: QPainter, cell: QRect, annotation: Annotation, crop: Crop | None, region: QRectF, colour: str
 ) -> None:
-    colours, region = theme.colours(), region_of(annotation.box, pixel_aspect)
+    """`region` is the part of the picture that the cell stands for."""
+    colours = theme.colours()
     painter.fillRect(cell, QColor(colours.raised))
     if crop is not None:
         onto = QTransform().translate(cell.x(), cell.y())
@@ -65,6 +61,7 @@ def paint_box(
 
 
 def paint_absence(painter: QPainter, cell: QRect) -> None:
+    painter.fillRect(cell, QColor(theme.colours().base))
     painter.setPen(QColor(theme.colours().line))
     painter.drawRect(cell.adjusted(0, 0, -1, -1))
 

@@ -15,7 +15,7 @@ from tracker.video import Video
 
 CACHE_BYTES = 64 << 20
 # A cell shows this much more than the box, so that an object which sticks out of it is seen.
-_CONTEXT = 1.4
+_CONTEXT = 1.3
 # Decoding through up to this many unwanted frames is taken to be cheaper than starting again.
 _NEAR = 30
 
@@ -23,8 +23,9 @@ _NEAR = 30
 class Key(NamedTuple):
     frame: int
     box: Box
-    # The cell's side, in the screen's own pixels.
-    side: int
+    # The cell's size, in the screen's own pixels.
+    width: int
+    height: int
 
 
 class Crop(NamedTuple):
@@ -33,21 +34,22 @@ class Crop(NamedTuple):
     region: QRectF
 
 
-def region_of(box: Box, pixel_aspect: float) -> QRectF:
-    """The part of the picture that a cell stands for. It is square on the screen."""
-    side = _CONTEXT * max(box.w * pixel_aspect, box.h, 4)
-    return QRectF(*Box.around(*box.centre, side / pixel_aspect, side))
+def region_of(key: Key, pixel_aspect: float) -> QRectF:
+    """The part of the picture that a cell stands for. On the screen it has the cell's shape."""
+    shape = key.width / key.height / pixel_aspect
+    height = _CONTEXT * max(key.box.w / shape, key.box.h, 4)
+    return QRectF(*Box.around(*key.box.centre, height * shape, height))
 
 
 def cut(picture: Picture, key: Key, pixel_aspect: float) -> Crop:
-    whole = region_of(key.box, pixel_aspect)
+    whole = region_of(key, pixel_aspect)
     part = whole.intersected(QRectF(0, 0, picture.shape[1], picture.shape[0])).toAlignedRect()
     if part.isEmpty():
         return Crop(QImage(), QRectF())
     image = image_of(picture[part.top() : part.bottom() + 1, part.left() : part.right() + 1])
-    if whole.height() > key.side:
-        width = max(1, round(key.side * part.width() / whole.width()))
-        height = max(1, round(key.side * part.height() / whole.height()))
+    if whole.height() > key.height:
+        width = max(1, round(key.width * part.width() / whole.width()))
+        height = max(1, round(key.height * part.height() / whole.height()))
         smooth = Qt.TransformationMode.SmoothTransformation
         image = image.scaled(width, height, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
     return Crop(image, QRectF(part))

@@ -38,7 +38,8 @@ class Doubts(QObject):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self.findings = Findings([], 0, 0, 0)
+        # None until the open project has been searched once.
+        self.findings: Findings | None = None
         self._document, self._tracking = window.document, window.tracking
         self._by_track: dict[int, Findings] = {}
         self._outdated: set[int] = set()
@@ -108,7 +109,8 @@ class Doubts(QObject):
         if self._pool is not None:
             self._pool.shutdown()
         self._pool, self._stop, self._by_track = None, Event(), {}
-        self._gather()
+        self.findings = None
+        self.changed.emit()
 
 
 def _search(path: Path, tracks: Collection[int], stop: Event) -> dict[int, Findings]:

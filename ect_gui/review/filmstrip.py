@@ -1,6 +1,6 @@
 """The filmstrip: the grid of crops, and beside it the track's name and how much of it is approved."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QVBoxLayout, QWidget
@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QVBoxLayout, QW
 from ect_gui.review.approval import ApprovalMeter
 from ect_gui.review.cells import LEGEND
 from ect_gui.review.grid import Grid
-from ect_gui.views.widgets import label
+from ect_gui.views.widgets import button, label
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
 
 _SIZE_SETTING = "filmstrip/size"
-_USUAL_SIZE = 56
+_USUAL_SIZE = 54
+_LIST_WIDTH = 290
 
 
 class Filmstrip(QWidget):
@@ -22,9 +23,12 @@ class Filmstrip(QWidget):
         super().__init__()
         self._window, self._watched = window, False
         self._name, self.meter = label(name="heading"), ApprovalMeter(window)
-        self._approve = QPushButton(focusPolicy=Qt.FocusPolicy.NoFocus)
-        self._size = QSlider(Qt.Orientation.Horizontal, minimum=32, maximum=160, tracking=False)
-        self._size.setValue(int(str(window.settings.value(_SIZE_SETTING, _USUAL_SIZE))))
+        self._approve = QPushButton()
+        self._approve.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._size = QSlider(Qt.Orientation.Horizontal)
+        self._size.setRange(32, 160)
+        self._size.setTracking(False)
+        self._size.setValue(cast(int, window.settings.value(_SIZE_SETTING, _USUAL_SIZE, int)))
         self._size.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._size.setToolTip("The size of the crops")
         self.grid = Grid(window, self._size.value())
@@ -45,10 +49,14 @@ class Filmstrip(QWidget):
         # Its controls are cut off rather than keep the dock from shrinking.
         side.setMinimumHeight(1)
         column = QVBoxLayout(side)
-        column.setContentsMargins(10, 6, 10, 6)
-        column.setSpacing(6)
-        for widget in (self._name, self.meter, self._approve, self._size):
+        column.setContentsMargins(10, 4, 8, 0)
+        column.setSpacing(4)
+        sizing = QHBoxLayout()
+        sizing.addWidget(self._size)
+        sizing.addWidget(button(self._window.action("review-layout")))
+        for widget in (self._name, self.meter, self._approve):
             column.addWidget(widget)
+        column.addLayout(sizing)
         column.addStretch()
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -77,7 +85,13 @@ class Filmstrip(QWidget):
         self._approve.setText(f"Approve {len(document.range):,}" if document.range else "Approve")
         self._approve.setToolTip(self._window.action("approve").toolTip())
         self._approve.setEnabled(track is not None)
-        self.grid.show_frames(project.span(track.id) if project and track else range(0))
+        frames, shape = range(0), 1.0
+        if project and track and document.video and (first := project.nearest_box(track.id, 0)):
+            frames, shape = (
+                project.span(track.id),
+                first.box.w * document.video.pixel_aspect / max(first.box.h, 1),
+            )
+        self.grid.show_frames(frames, shape)
 
     def _follow(self, frame: int) -> None:
         if self._watched:
@@ -86,6 +100,18 @@ class Filmstrip(QWidget):
                 self.grid.reveal(frame)
             self.grid.repaint_soon()
 
-    def _set_size(self, side: int) -> None:
-        self._window.settings.setValue(_SIZE_SETTING, side)
-        self.grid.set_side(side)
+    def _set_size(self, height: int) -> None:
+        self._window.settings.setValue(_SIZE_SETTING, height)
+        self.grid.set_cell_height(height)
+
+
+def toggle_review_layout(window: "Window") -> None:
+    """Put the other docks away and give the filmstrip most of the window; or bring them back."""
+    workspace = window.workspace
+    workspace.toggle_docks()
+    if workspace.docks_put_away:
+        review, filmstrip = workspace.docks["review"], workspace.docks["filmstrip"]
+        workspace.reveal("review")
+        workspace.reveal("filmstrip")
+        workspace.resizeDocks([filmstrip], [workspace.height() * 3 // 5], Qt.Orientation.Vertical)
+        workspace.resizeDocks([review], [_LIST_WIDTH], Qt.Orientation.Horizontal)

@@ -8,21 +8,22 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from ect_gui import theme
 from ect_gui.review import cells
-from ect_gui.review.crops import Crops, Key
+from ect_gui.review.crops import Crops, Key, region_of
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
 
 _GAP = 3
+_NARROWEST = 0.6
 _NUMBER_EVERY = 10
 _REPAINT_MS = 60
 
 
 class Grid(QAbstractScrollArea):
-    def __init__(self, window: "Window", side: int) -> None:
+    def __init__(self, window: "Window", height: int) -> None:
         super().__init__()
         self._window, self._document = window, window.document
-        self.side = side
+        self._height, self._shape = height, 1.0
         self.frames = range(0)
         self.crops: Crops | None = None
         self._columns = 1
@@ -36,12 +37,13 @@ class Grid(QAbstractScrollArea):
         self._repaint.timeout.connect(self.viewport().update)
         window.document.closing.connect(self._stop_cropping)
 
-    def show_frames(self, frames: range) -> None:
-        self.frames = frames
+    def show_frames(self, frames: range, shape: float) -> None:
+        """Cells take the object's shape, its width over its height, so that more of them fit."""
+        self.frames, self._shape = frames, min(max(shape, _NARROWEST), 1 / _NARROWEST)
         self._arrange()
 
-    def set_side(self, side: int) -> None:
-        self.side = side
+    def set_cell_height(self, height: int) -> None:
+        self._height = height
         self._arrange()
         self.reveal(self._document.frame)
 
@@ -62,23 +64,28 @@ class Grid(QAbstractScrollArea):
 
     @property
     def _pitch(self) -> int:
-        return self.side + _GAP
+        return self._height + _GAP
+
+    @property
+    def _width(self) -> int:
+        return round(self._height * self._shape)
 
     def cell(self, frame: int) -> QRect:
         row, column = divmod(frame - self.frames.start, self._columns)
         top = (row - self.verticalScrollBar().value()) * self._pitch
-        return QRect(_GAP + column * self._pitch, _GAP + top, self.side, self.side)
+        return QRect(_GAP + column * (self._width + _GAP), _GAP + top, self._width, self._height)
 
     def _frame_at(self, point: QPoint) -> int:
         """It may lie outside `frames`."""
-        column = min(max(point.x() - _GAP // 2, 0) // self._pitch, self._columns - 1)
+        column = min(max(point.x() - _GAP // 2, 0) // (self._width + _GAP), self._columns - 1)
         row = self.verticalScrollBar().value() + (point.y() - _GAP // 2) // self._pitch
         return self.frames.start + row * self._columns + column
 
     def _arrange(self) -> None:
         """The bar counts rows, not pixels, which for a long video would overflow it."""
         bar, size = self.verticalScrollBar(), self.viewport().size()
-        first, self._columns = bar.value() * self._columns, max(1, (size.width() - _GAP) // self._pitch)
+        first = bar.value() * self._columns
+        self._columns = max(1, (size.width() - _GAP) // (self._width + _GAP))
         page = max(1, (size.height() - _GAP) // self._pitch)
         bar.setRange(0, max(0, -(-len(self.frames) // self._columns) - page))
         bar.setPageStep(page)
@@ -87,6 +94,7 @@ class Grid(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+        self.reveal(self._document.frame)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         document, colours = self._document, theme.colours()
@@ -107,26 +115,27 @@ class Grid(QAbstractScrollArea):
     def _paint_cells(self, painter: QPainter, track: int, frames: range) -> None:
         document, colours = self._document, theme.colours()
         assert document.project is not None and document.video is not None
-        crops, side = self._cropper(), round(self.side * self.devicePixelRatioF())
+        crops, ratio = self._cropper(), self.devicePixelRatioF()
+        size = round(self._width * ratio), round(self._height * ratio)
         boxes = document.project.boxes(track, frames)
-        keys = {n: Key(n, each.box, side) for n, each in boxes.items() if n < document.frame_count}
+        keys = {n: Key(n, each.box, *size) for n, each in boxes.items() if n < document.frame_count}
         crops.want(list(keys.values()))
         for frame in frames:
             cell = self.cell(frame)
-            if is_selected := frame in (document.range or ()):
+            if frame in (document.range or ()):
                 painter.fillRect(cell.adjusted(-2, -2, 2, 2), QColor(colours.accent))
             if frame in keys:
-                colour, aspect = document.tracks[track].colour, document.video.pixel_aspect
-                cells.paint_box(painter, cell, boxes[frame], crops.get(keys[frame]), colour, aspect)
+                crop, region = crops.get(keys[frame]), region_of(keys[frame], document.video.pixel_aspect)
+                cells.paint_box(painter, cell, boxes[frame], crop, region, document.tracks[track].colour)
             else:
-                if is_selected:
-                    painter.fillRect(cell, QColor(colours.selection))
                 cells.paint_absence(painter, cell)
             if frame % _NUMBER_EVERY == 0 or frame == document.frame:
                 cells.paint_number(painter, cell, frame)
         if document.frame in frames:
             painter.setPen(QPen(QColor(colours.text), 3, j=Qt.PenJoinStyle.MiterJoin))
             painter.drawRect(self.cell(document.frame).adjusted(-2, -2, 1, 1))
+            painter.setPen(QColor(colours.base))
+            painter.drawRect(self.cell(document.frame).adjusted(0, 0, -1, -1))
 
     def _cropper(self) -> Crops:
         if self.crops is None:

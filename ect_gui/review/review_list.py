@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from ect_gui import theme
 from ect_gui.document import Document
 from ect_gui.review.approval import ApprovalMeter
-from ect_gui.review.doubts import Doubts
+from ect_gui.review.doubts import Doubts, Findings
 from ect_gui.review.tour import Tour, frames_of
 from ect_gui.views.widgets import button, label
 from tracker.filling.review import Stretch
@@ -67,9 +67,12 @@ class ReviewList(QWidget):
         rows.addWidget(self.list, 1)
 
     def _show_findings(self) -> None:
-        worst, count, checked, boxes = self._doubts.findings
+        worst, count, checked, boxes = self._doubts.findings or Findings([], 0, 0, 0)
         self.meter.show_share(checked, boxes)
-        if count > len(worst):
+        if self._doubts.findings is None:
+            self.meter.text.setText("Counting…")
+            self.summary.setText("Looking for doubts…")
+        elif count > len(worst):
             self.summary.setText(f"The worst {len(worst)} of {count:,} doubts")
         else:
             self.summary.setText(

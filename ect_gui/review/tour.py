@@ -23,7 +23,11 @@ class Tour:
         window.document.corrected.connect(self._corrected)
 
     async def forward(self) -> None:
+        if self._doubts.findings is None:
+            self._window.tell("Looking for doubts…")
         await self._doubts.refresh()
+        if self._doubts.findings is None:
+            return
         worst = self._doubts.findings.worst
         if not worst:
             self._window.tell("No box is in doubt.")

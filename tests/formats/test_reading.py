@@ -46,6 +46,13 @@ def test_cvat_with_a_frame_step_has_boxes_only_on_its_own_frames(read):
     assert lefts(read("a.xml", cvat((10, 0, 0), (16, 20, 0), meta=meta))) == {10: 0, 13: 10, 16: 20, 19: 20}
 
 
+def test_a_box_that_cvat_interpolated_inherits_no_approval(read):
+    ours = '<attribute name="ect_source">manual</attribute><attribute name="ect_approved">true</attribute>'
+    xml = cvat((9, 0, 0)).replace('keyframe="1"', 'keyframe="0"').replace("/>", f">{ours}</box>")
+    box = read("a.xml", xml).labels.tracks[0].boxes[9]
+    assert (box.source, box.approved, box.attributes) == ("interpolated", False, None)
+
+
 def test_cvat_for_images_is_read_too(read):
     box = '<box label="a" xtl="1" ytl="2" xbr="4" ybr="6"><attribute name="track_id">7</attribute></box>'
     (track,) = read("a.xml", f'<annotations><image id="5">{box}</image></annotations>').labels.tracks
@@ -124,6 +131,7 @@ REFUSED = {
     "XML cut short": ("a.xml", cvat((0, 0, 0))[:-20], "line 1: the XML is damaged"),
     "box without a corner": ("a.xml", cvat((0, 0, 0)).replace("xtl", "x"), "lacks its 'xtl'"),
     "endless interpolation": ("a.xml", cvat((0, 0, 0), (10**12, 0, 0)), "limit"),
+    "endless task": ("a.xml", cvat((0, 0, 0), meta=f"<size>{10**30}</size>"), "limit"),
     "JSON cut short": ("a.json", '{"images": [\n{"id"', "line 2: the JSON is damaged"),
     "other JSON": ("a.json", '{"name": "x"}', "neither COCO nor Label Studio"),
     "wrong types": ("a.json", '{"images": [3], "annotations": []}', "not what COCO has"),

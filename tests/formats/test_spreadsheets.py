@@ -82,6 +82,11 @@ def test_mot_from_a_spreadsheet_reads_as_the_clean_one(read):
     assert read("saved.csv", saved).labels == read("gt.txt", clean).labels
 
 
+def test_mot_with_a_header_is_not_taken_for_our_csv(read):
+    labels = read("a.csv", "frame,id,left,top,width,height,conf,x,y,z\n1,1,11,21,30,40,1,-1,-1,-1\n").labels
+    assert labels.tracks[0].boxes[0].box == (10, 20, 30, 40)
+
+
 def test_a_label_is_never_a_formula(labels, tmp_path):
     labels.tracks[0].label, labels.tracks[0].attributes["make"] = "=cmd|x", "@SUM(A1)"
     write_labels(labels, tmp_path / "out.csv")

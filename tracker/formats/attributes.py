@@ -36,10 +36,13 @@ def carried_annotation(
     box: Box, source: Source, confidence: float, occluded: bool, attributes: dict[str, Any]
 ) -> Annotation:
     """Take our own fields out of `attributes`, where CVAT and COCO carry them."""
-    source = SOURCES.get(attributes.pop(SOURCE, None), source)
+    carried = SOURCES.get(attributes.pop(SOURCE, None), source)
     confidence = min(1.0, max(0.0, float(attributes.pop(CONFIDENCE, confidence))))
     approved = attributes.pop(APPROVED, False) in (True, "true")
-    return Annotation(box, source, confidence, occluded, approved, None, attributes or None)
+    # A box that CVAT interpolated only inherited these fields, from the keyframe before it.
+    if source is Source.INTERPOLATED:
+        carried, approved = source, False
+    return Annotation(box, carried, confidence, occluded, approved, None, attributes or None)
 
 
 def settle_attributes(tracks: list[Track], declared: Mapping[str, Attribute]) -> list[Attribute]:

@@ -91,6 +91,8 @@ def _declaration(attribute: Attribute) -> str:
         AttributeKind.NUMBER: ("-1000000000", "1000000000", "0.0001"),
     }.get(attribute.kind, attribute.choices)
     default = "0" if attribute.kind is AttributeKind.NUMBER else next(iter(values), "")
+    if attribute.name == CONFIDENCE:
+        values, default = ("0", "1", "0.0001"), "1"
     return (
         f"            <attribute><name>{escaped(attribute.name)}</name>"
         f"<mutable>{attribute.by_frame}</mutable>"

@@ -5,7 +5,7 @@ from fnmatch import fnmatch
 
 from tracker.errors import UserError
 from tracker.formats import own_csv
-from tracker.formats.incoming import Incoming, Malformed, Member
+from tracker.formats.incoming import Incoming, Malformed, Member, parent_of
 from tracker.formats.notes import listed
 from tracker.formats.sheet import find_start, is_numbers
 from tracker.formats.text import open_bytes, read_text
@@ -70,7 +70,7 @@ def detect_format(incoming: Incoming) -> str:
 
 def _numbers_format(file: Member, cells: list[str]) -> str:
     def beside(*names: str) -> bool:
-        return any((file.parent / name).is_file() for name in names)
+        return any((parent_of(file) / name).is_file() for name in names)
 
     if len(cells) == 4:
         if file.name.lower().startswith("groundtruth_rect"):

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from tracker.box import Box
 from tracker.formats.attributes import settle_attributes
@@ -18,6 +18,10 @@ from tracker.video import Video
 
 # A file on disk or in a zip.
 Member = Path | zipfile.Path
+
+
+def parent_of(file: Member) -> Member:
+    return cast(Member, file.parent)
 
 
 class Malformed(Exception):
@@ -44,6 +48,10 @@ class Incoming:
         self.place: int | str | None = None
         self._tracks: dict[Hashable, Track] = {}
         self._room = MAX_BOXES
+
+    @property
+    def folder(self) -> Member:
+        return parent_of(self.file)
 
     def track(self, key: Hashable, label: str) -> Track:
         """A key that is a whole number becomes the track's id. None gives a new track each time."""
@@ -109,7 +117,7 @@ class Incoming:
             elif following.frame > key.frame + step:
                 self._add_between(track, key, following, range(key.frame + step, following.frame, step))
 
-    def choose_video(self, names: Mapping[Hashable, str]) -> Hashable:
+    def choose_video(self, names: Mapping[Any, str]) -> Any:
         """The key of the one video, of several in the file, that has our video's name."""
         if self.video is not None:
             # Label Studio puts eight hex digits before an uploaded file's name.
@@ -151,7 +159,7 @@ class Incoming:
             yield item
 
     def _add_between(self, track: Track, before: Keyframe, after: Keyframe, frames: range) -> None:
-        if len(frames) > self._room:
+        if frames[self._room :]:
             self._refuse_more()
         first, last = before.annotation, after.annotation
         confidence = min(first.confidence, last.confidence)

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import repeat
 
 from tracker.box import Box
-from tracker.formats.incoming import Incoming, Malformed
+from tracker.formats.incoming import Incoming, Malformed, parent_of
 from tracker.formats.notes import listed
 from tracker.formats.numbers import Numbers
 from tracker.formats.outgoing import Outgoing
@@ -38,7 +38,7 @@ def write_cvat(out: Outgoing) -> None:
 
 def _read(incoming: Incoming, origin: int) -> None:
     _read_sequence_info(incoming)
-    names_file = incoming.file.parent / "labels.txt"
+    names_file = incoming.folder / "labels.txt"
     names = read_text(incoming, names_file).splitlines() if names_file.is_file() else []
     sheet = sheet_of_numbers(incoming)
     numbers, width = sheet.numbers, 0
@@ -94,8 +94,8 @@ def _meaning(
 
 
 def _read_sequence_info(incoming: Incoming) -> None:
-    folder = incoming.file.parent
-    file = (folder.parent if folder.name == "gt" else folder) / "seqinfo.ini"
+    folder = incoming.folder
+    file = (parent_of(folder) if folder.name == "gt" else folder) / "seqinfo.ini"
     if file.is_file():
         parser = configparser.ConfigParser(interpolation=None)
         # The boxes do not depend on this file, and a format that needs the size will ask for the video.

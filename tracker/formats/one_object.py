@@ -21,7 +21,7 @@ def read_otb(incoming: Incoming) -> None:
     lines = _read(incoming, origin=1)
     if incoming.video is None or lines == len(incoming.video):
         return
-    if (incoming.file.parent.name, lines, len(incoming.video)) == _DAVID:
+    if (incoming.folder.name, lines, len(incoming.video)) == _DAVID:
         incoming.shift_frames(len(incoming.video) - lines)
         incoming.notes.say(
             "OTB's truth for David starts on its 300th picture, so the boxes start on frame 299."
@@ -47,7 +47,7 @@ def read_lasot(incoming: Incoming) -> None:
 def _frames_marked(incoming: Incoming, names: list[str], marks: Collection[str] = ("1",)) -> set[int]:
     """The frames that any of these files marks. A file may be missing, or shorter than the sequence."""
     frames: set[int] = set()
-    for file in (incoming.file.parent / name for name in names):
+    for file in (incoming.folder / name for name in names):
         if file.is_file():
             values = re.findall(r"[^\s,;]+", read_text(incoming, file))
             if not all(value.isdigit() for value in values):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import repeat
 
 from tracker.box import Box
@@ -17,15 +17,7 @@ from tracker.labels.model import Annotation, Attribute, AttributeKind, Attribute
 
 COLUMNS = "frame,track,label,x,y,w,h,confidence,source,occluded,approved,doubt"
 _REQUIRED = ("frame", "x", "y", "w", "h")
-_ALIASES = {
-    "width": "w",
-    "height": "h",
-    "left": "x",
-    "top": "y",
-    "id": "track",
-    "track_id": "track",
-    "class": "label",
-}
+_ALIASES = {"width": "w", "height": "h", "id": "track", "track_id": "track", "class": "label"}
 # An attribute's column is its name after one of these, by whether it changes by frame.
 _PREFIXES = {False: "track:", True: "box:"}
 _FLAGS = dict.fromkeys(["", "0", "0.0", "0,0", "false", "no", "n", "falsch", "faux"], False)
@@ -38,7 +30,7 @@ def write(out: Outgoing) -> None:
     attributes = out.labels.attributes
     extra = ["time"] * (out.video is not None) + [_cell(_PREFIXES[a.by_frame] + a.name) for a in attributes]
     names = {track.id: f"{track.id},{_cell(_guarded(track.label))}" for track in out.labels.tracks}
-    value_cell = cache(lambda value, _type: _value_cell(value))
+    value_cell = lru_cache(4096, typed=True)(_value_cell)
     with out.open() as file:
         file.write(",".join([COLUMNS, *extra]) + "\n")
         for frame, boxes in out.each_frame():
@@ -48,7 +40,7 @@ def write(out: Outgoing) -> None:
                 tail = after
                 if attributes:
                     values = map({**track.attributes, **(own or {})}.get, (a.name for a in attributes))
-                    tail += "".join(["," + value_cell(value, type(value)) for value in values])
+                    tail += "".join(["," + value_cell(value) for value in values])
                 file.write(
                     "%d,%s,%.2f,%.2f,%.2f,%.2f,%.4f,%s,%d,%d,%s%s\n"  # noqa: UP031 (the fastest way)
                     % (
@@ -80,7 +72,9 @@ def _value_cell(value: AttributeValue | None) -> str:
 
 
 def is_header(cells: list[str]) -> bool:
-    return len({*_REQUIRED} & {*map(_column_name, cells)}) >= 3
+    """A header that says "left" is MOT's, whose frames count from 1 and whose x and y are not the box."""
+    names = {*map(_column_name, cells)}
+    return len(names & {*_REQUIRED}) >= 3 and not names & {"left", "bb_left"}
 
 
 def _column_name(cell: str) -> str:

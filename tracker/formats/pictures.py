@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 
 from tracker.box import Box, Picture
@@ -20,13 +22,17 @@ def frame_stem(frame: int) -> str:
 
 def labelled_pictures(out: Outgoing) -> Iterator[tuple[int, Picture]]:
     assert out.video is not None
-    for done, frame in enumerate(out.frames):
-        out.progress(done, len(out.frames))
-        picture = out.video[frame]
-        if out.video.is_damaged(frame):
-            out.notes.count("Frames left out because they cannot be decoded")
-        else:
-            yield frame, picture
+    step, done = out.selection.every, 0
+    for _, group in groupby(enumerate(out.frames), key=lambda item: item[1] - item[0] * step):
+        run = [frame for _, frame in group]
+        with closing(out.video.read(range(run[0], run[-1] + 1, step))) as pictures:
+            for frame, picture in zip(run, pictures, strict=True):
+                out.progress(done, len(out.frames))
+                done += 1
+                if out.video.is_damaged(frame):
+                    out.notes.count("Frames left out because they cannot be decoded")
+                else:
+                    yield frame, picture
 
 
 def save_frames(out: Outgoing, folder: str) -> list[int]:

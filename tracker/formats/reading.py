@@ -51,19 +51,20 @@ def read_with_footage(
         format_named(format, READABLE, "read")
     if not (path.is_file() or path.is_dir()):
         raise UserError(f"There is no file {path}.")
-    incoming = Incoming(path, video, progress)
+    incoming = Incoming(path.absolute(), video, progress)
     incoming.attributes = {attribute.name: attribute for attribute in attributes}
     labels = read_project(path) if _is_project(path) else _read_file(path, format, incoming)
+    footage = incoming.footage.credible()
     if not labels.tracks:
         incoming.notes.say("The file has no boxes.")
     if video is not None:
         check_frames(labels, video)
-        if (size := incoming.footage.size) and size != (video.width, video.height):
+        if (size := footage.size) and size != (video.width, video.height):
             incoming.notes.say(
                 f"The labels were made on pictures of {size[0]}x{size[1]}, but the video is "
                 f"{video.width}x{video.height}. The boxes were not scaled."
             )
-    return Imported(labels, list(incoming.notes)), incoming.footage
+    return Imported(labels, list(incoming.notes)), footage
 
 
 def video_of_project(path: Path) -> Path | None:
@@ -84,7 +85,7 @@ def _read_file(path: Path, format: str | None, incoming: Incoming) -> Labels:
     try:
         with ExitStack() as stack:
             if path.is_dir():
-                incoming.file = main_file(path)
+                incoming.file = main_file(path.absolute())
             elif is_zip(path):
                 incoming.file = main_file(zipfile.Path(stack.enter_context(zipfile.ZipFile(path))))
             resolve_name(f"{__package__}.{FORMATS[format or detect_format(incoming)].reader}")(incoming)

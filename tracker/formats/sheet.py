@@ -8,6 +8,7 @@ from itertools import accumulate, islice, repeat
 from typing import TypeVar
 
 from tracker.formats.incoming import Incoming, Malformed
+from tracker.formats.limits import MAX_BOXES
 from tracker.formats.numbers import Numbers, is_number
 from tracker.formats.text import read_text
 from tracker.labels.model import Annotation, Track
@@ -43,6 +44,8 @@ class Sheet:
     """The rows from line index `start` on. While a row is being handled, messages name its line."""
 
     def __init__(self, incoming: Incoming, text: str, start: int, delimiter: str) -> None:
+        if text.count("\n") > MAX_BOXES + _TITLE_LINES:
+            raise Malformed(f"there are more lines than the limit of {MAX_BOXES:,}")
         self.numbers = Numbers(text, delimiter)
         self._incoming, self._start = incoming, start
         # StringIO would take four bytes a character.

@@ -45,6 +45,12 @@ def test_enter_exports_csv_under_a_name_that_is_free(labelled, shown, qtbot, tmp
     labelled.document.edit(edits.delete_track, 1)
     labelled.action("export-again").trigger()
     qtbot.waitUntil(lambda: len(read_labels(tmp_path / "clip-2.csv").labels.tracks) == 1)
+    qtbot.waitUntil(lambda: not labelled.tasks.active)
+
+    (tmp_path / "clip-2.csv").write_text("edited")
+    labelled.action("export-again").trigger()
+    shown(ExportDialog).reject()
+    assert (tmp_path / "clip-2.csv").read_text() == "edited"
 
 
 def test_a_range_goes_out_as_a_training_set_with_a_note(dialog, shown, tmp_path):

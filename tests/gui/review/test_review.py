@@ -123,12 +123,20 @@ def test_a_cell_shows_its_own_frame(tracked, grid, qtbot):
     assert abs(middle(2) - middle(9)).mean() < 6
 
 
+def test_the_large_filmstrip_goes_back_to_the_layout_that_was(tracked, grid, qtbot):
+    small = grid.height()
+    tracked.action("review-layout").trigger()
+    qtbot.waitUntil(lambda: grid.height() > 2 * small)
+    tracked.action("review-layout").trigger()
+    qtbot.waitUntil(lambda: grid.height() == small and tracked.is_showing(tracked.workspace.docks["objects"]))
+
+
 def test_the_crops_stay_within_their_budget(tracked, qtbot, monkeypatch):
     monkeypatch.setattr(crops, "CACHE_BYTES", 50_000)
     cutter = crops.Crops(tracked.document.video, tracked)
     cutter.start()
     # Some of these boxes are partly or wholly off the picture.
-    keys = [crops.Key(n, Box(400 - 10 * n, -10, 50, 50), 56) for n in range(40)]
+    keys = [crops.Key(n, Box(400 - 10 * n, -10, 50, 50), 56, 56) for n in range(40)]
     cutter.want(keys)
     qtbot.waitUntil(lambda: cutter.get(keys[-1]) is not None)
     cutter.stop()
