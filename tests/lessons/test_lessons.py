@@ -72,7 +72,9 @@ def test_a_replay_has_the_states_of_the_run(video, name, start, stop):
     choice, leg = TrackerChoice(name, "cpu"), Leg(3, start, SCENE.truth.box(start), stop)
     tracker = choice.create()
     run = {tick.frame: tracker.snapshot(3) for tick in follow(video, tracker, [leg]) if tick.active}
-    again = [moment.snapshot for moment in replay(video, choice.create(), leg, frames_within(leg, range(5, 8)))]
+    again = [
+        moment.snapshot for moment in replay(video, choice.create(), leg, frames_within(leg, range(5, 8)))
+    ]
     assert sorted(snapshot.frame for snapshot in again) == [5, 6, 7]
     for snapshot in again:
         assert snapshot.box == run[snapshot.frame].box
