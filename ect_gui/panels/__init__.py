@@ -7,13 +7,13 @@ from ect_gui.panels.confidence import ConfidenceView
 from ect_gui.panels.feed import Feed
 from ect_gui.panels.mixture import MixtureView
 from ect_gui.panels.models import ModelsView
-from ect_gui.panels.view import Panel
+from ect_gui.panels.view import Panel, View
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
 
 # By dock's name: its area, its views, and what it says while it has nothing to show.
-PANELS = {
+PANELS: dict[str, tuple[str, list[type[View]], str]] = {
     "confidence": ("right", [ConfidenceView], "On a tracked frame, this shows how each place scored."),
     "mixture": (
         "right",

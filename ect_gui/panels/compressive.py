@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QLabel, QSpinBox
 
 from ect_gui import theme
-from ect_gui.panels.drawing import Plots, draw_fitted, small_font
+from ect_gui.panels.drawing import Plots, draw_fitted, named, small_font
 from ect_gui.panels.tiles import Tiles
 from ect_gui.panels.view import Links, View
 from tracker.lessons.history import Trend
@@ -94,7 +94,7 @@ class GaussiansView(View):
 
     def __init__(self, links: Links) -> None:
         super().__init__(links)
-        self.feature = QSpinBox(minimum=1, accessibleName="Feature", toolTip="The feature's number")
+        self.feature = named(QSpinBox(minimum=1), "The feature's number")
         self.feature.valueChanged.connect(self.choose_again)
         links.feature_chosen.connect(self._choose)
         self.header.addWidget(self.feature)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,6 +13,8 @@ from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QWidget
 
 from ect_gui import theme
 from tracker.lessons.figures import Figure
+
+Widget = TypeVar("Widget", bound=QWidget)
 
 
 def as_image(pixels: NDArray[np.uint8]) -> QImage:
@@ -45,8 +48,15 @@ def note(text: str = "") -> QLabel:
     return label
 
 
+def named(widget: Widget, name: str) -> Widget:
+    """For a control that has no label beside it."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(name)
+    return widget
+
+
 def narrow_combo(name: str, items: Sequence[str] = ()) -> QComboBox:
-    combo = QComboBox(accessibleName=name, toolTip=name)
+    combo = named(QComboBox(), name)
     combo.addItems(items)
     combo.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     # The window's keys must keep working after a choice is made.

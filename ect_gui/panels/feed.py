@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Redrawing more often takes time from the tracker, and from stepping.
 _WHILE_TRACKING_MS, _OTHERWISE_MS = 200, 70
+_BETWEEN_PANELS_MS = 15
 _SETTLE_MS = 300
 
 
@@ -28,6 +29,9 @@ class Feed(QObject):
         self.docks: dict[Panel, QDockWidget] = {}
         self._window = window
         self._presented: dict[Panel, Showing] = {}
+        self._due: dict[Panel, Showing] = {}
+        self._next = QTimer(self, singleShot=True, interval=_BETWEEN_PANELS_MS)
+        self._next.timeout.connect(self._present_one)
         self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self.refresh)
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -62,6 +66,10 @@ class Feed(QObject):
         if parts := self.parts():
             self.states.recompute(parts, asked)
             self.refresh()
+        if asked and not parts:
+            self._window.tell("No panel is open; show one from View > Panels.")
+        elif asked and self.states.record(self._window.document.frame) is None:
+            self._window.tell("No tracker made the selected object's box on this frame.")
 
     def _soon(self) -> None:
         self._settled.start()
@@ -69,13 +77,21 @@ class Feed(QObject):
             self._redraw.start(_WHILE_TRACKING_MS if self._window.tracking.running else _OTHERWISE_MS)
 
     def refresh(self) -> None:
-        for panel in self.seen():
-            showing = self.states.showing(panel.parts)
-            if _differs(showing, self._presented.get(panel)):
-                self._presented[panel] = showing
-                panel.present(showing)
-        if not self._window.tracking.running:
-            self._window.canvas.update()
+        showings = {panel: self.states.showing(panel.parts) for panel in self.seen()}
+        self._due = {
+            panel: new for panel, new in showings.items() if _differs(new, self._presented.get(panel))
+        }
+        self._present_one()
+
+    def _present_one(self) -> None:
+        """A panel at a time, so that a key that is pressed meanwhile waits for one redraw at most."""
+        if self._due:
+            panel, showing = self._due.popitem()
+            self._presented[panel] = showing
+            panel.present(showing)
+            self._next.start()
+            if not self._window.tracking.running:
+                self._window.canvas.update()
 
     def _paint_overlays(self, painter: QPainter) -> None:
         shown = self._window.document.shown

@@ -1,5 +1,7 @@
 """The background mixture: its weights now and over time, and what each component claims."""
 
+from itertools import compress
+
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
@@ -74,7 +76,8 @@ class MixtureView(View):
 
     def _draw_claims(self, mixture: Mixture) -> None:
         captions = (f"{index}: {weight:.2f}" for index, weight in enumerate(mixture.weights, 1))
-        self.patches.set_figures([Figure(claimed(mixture), "Claims"), *component_figures(mixture, captions)])
+        figures = compress(component_figures(mixture, captions), mixture.patches)
+        self.patches.set_figures([Figure(claimed(mixture), "Claims"), *figures])
 
     def paint_overlay(self, painter: QPainter, snapshot: Snapshot) -> None:
         assert snapshot.mixture

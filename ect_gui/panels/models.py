@@ -37,9 +37,7 @@ class ModelsView(View):
         self._models = models = snapshot.models
         by_age = models.threshold is None
         short_term = (
-            f"the {len(models.short_term)} heaviest"
-            if by_age and models.short_term
-            else len(models.short_term)
+            f"top {len(models.short_term)}" if by_age and models.short_term else len(models.short_term)
         )
         self.which.setItemText(0, f"In use: {len(models.long_term)} long-term, {short_term} short-term")
         self.which.setItemText(

@@ -48,6 +48,7 @@ class States(QObject):
     def _forget(self) -> None:
         self.history = History()
         self._latest: tuple[Subject, Snapshot] | None = None
+        self._last_read: tuple[tuple[int, int], RunRecord | None] | None = None
         self._watching = False
         self._runs_since_opening: set[int | None] = set()
         self._tried: tuple[Subject, int] | None = None
@@ -60,6 +61,7 @@ class States(QObject):
         self._watching = False
 
     def _note_edit(self) -> None:
+        self._last_read = None
         if not self._tracking.running:
             self._latest = None
 
@@ -72,11 +74,13 @@ class States(QObject):
     def record(self, frame: int) -> RunRecord | None:
         """The run that made the selected object's box, set to use the device that is chosen now."""
         project, track = self._document.project, self._document.selected
-        record = recorded_run(project, track, frame) if project and track is not None else None
-        if record is None:
+        if project is None or track is None:
             return None
-        choice = replace(record.choice, device=self._document.choice.device)
-        return replace(record, choice=choice)
+        # Every panel and overlay asks for the same one, and a long track's record is slow to read.
+        if self._last_read is None or self._last_read[0] != (track, frame):
+            self._last_read = (track, frame), recorded_run(project, track, frame)
+        record = self._last_read[1]
+        return record and replace(record, choice=replace(record.choice, device=self._document.choice.device))
 
     def exactly(self, frame: int, parts: Part) -> Snapshot | None:
         if self._is_latest(frame):

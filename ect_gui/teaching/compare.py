@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QListWidget,
@@ -16,7 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ect_gui.panels.drawing import note, small_font
+from ect_gui.panels.drawing import named, note
+from ect_gui.teaching.rivals import paint_rivals
 from ect_gui.teaching.scores import ScorePlots
 from ect_gui.views import dialogs
 from tracker.box import Box
@@ -47,7 +49,8 @@ class ComparePanel(QWidget):
         self._window, self._document = window, window.document
         # These two need no download.
         self.entries = [Entry(TrackerChoice("elda")), Entry(TrackerChoice("ct"))]
-        self.list = QListWidget(accessibleName="Trackers to compare", maximumHeight=96)
+        self.list = named(QListWidget(), "Trackers to compare")
+        self.list.setMaximumHeight(96)
         self.status, self.plots = note(), ScorePlots()
         add, remove = QPushButton("Add"), QPushButton("Remove")
         self.load, self.run = QPushButton("Load Truth…"), QPushButton("Run")
@@ -55,7 +58,7 @@ class ComparePanel(QWidget):
         menu.addAction("The Current Tracker and Settings", lambda: self.add(self._document.choice))
         menu.addSeparator()
         for name, entry in TRACKERS.items():
-            menu.addAction(entry.title, lambda name=name: self.add(TrackerChoice(name)))
+            menu.addAction(entry.title, partial(self.add, TrackerChoice(name)))
         add.setMenu(menu)
         remove.clicked.connect(self.remove)
         self.load.clicked.connect(lambda: window.spawn(self.load_truth()))
@@ -147,15 +150,15 @@ class ComparePanel(QWidget):
             self._refresh()
 
     def _traces(self) -> list[tuple[Trace, str]]:
-        return [(entry.trace, series_colour(row)) for row, entry in enumerate(self.entries) if entry.trace]
+        return [(entry.trace, _colour(row)) for row, entry in enumerate(self.entries) if entry.trace]
 
     def _refresh(self) -> None:
         self.list.clear()
         for row, entry in enumerate(self.entries):
             swatch = QPixmap(12, 12)
-            swatch.fill(QColor(series_colour(row)))
-            overlap = entry.trace.against(self.truth)[1] if entry.trace else []
-            score = f"    AUC {auc(overlap):.3f}" if len(overlap) else ""
+            swatch.fill(QColor(_colour(row)))
+            overlap = entry.trace.against(self.truth)[1].tolist() if entry.trace else None
+            score = f"    AUC {auc(overlap):.3f}" if overlap else ""
             self.list.addItem(QListWidgetItem(swatch, short_name(entry.choice) + score))
         self.run.setEnabled(bool(self.entries))
         if traces := self._traces():
@@ -174,31 +177,10 @@ class ComparePanel(QWidget):
             self.plots.mark(frame)
 
     def paint_overlay(self, painter: QPainter) -> None:
-        shown = self._document.shown
-        if shown is None or not self.isVisible():
-            return
-        to_screen = painter.transform()
-        painter.save()
-        painter.resetTransform()
-        painter.setFont(small_font(self))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        if shown.number in self.truth:
-            painter.setPen(QPen(QColor("white"), 2, Qt.PenStyle.DotLine))
-            painter.drawRect(to_screen.mapRect(QRectF(*self.truth[shown.number])))
-        for index, (trace, colour) in enumerate(self._traces()):
-            if shown.number in trace.frames:
-                row = trace.frames.index(shown.number)
-                box = to_screen.mapRect(QRectF(*trace.boxes[row]))
-                painter.setPen(
-                    QPen(
-                        QColor(colour), 2, Qt.PenStyle.DashLine if trace.lost[row] else Qt.PenStyle.SolidLine
-                    )
-                )
-                painter.drawRect(box)
-                # Each name has its own line, so that those of boxes that agree can all be read.
-                name = f" {short_name(trace.choice)}{' (lost)' if trace.lost[row] else ''} "
-                tag = QRectF(box.bottomLeft() + QPointF(-1, 15 * index), painter.fontMetrics().size(0, name))
-                painter.fillRect(tag, QColor(colour))
-                painter.setPen(QColor("black"))
-                painter.drawText(tag, name)
-        painter.restore()
+        if (shown := self._document.shown) and self.isVisible():
+            paint_rivals(painter, shown.number, self._traces(), self.truth)
+
+
+def _colour(row: int) -> str:
+    """The first colour is left out: it is too like that of the first object's own box."""
+    return series_colour(row + 1)

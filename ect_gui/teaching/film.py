@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from ect_gui import theme
 from ect_gui.panels import PANELS
@@ -36,11 +36,10 @@ class Film(QWidget):
             holder, title = QWidget(self, geometry=place), QLabel(panel.windowTitle(), indent=6)
             title.setStyleSheet("font-weight: 600")
             panel.windowTitleChanged.connect(title.setText)
-            column = QGridLayout(holder, verticalSpacing=0)
+            column = QVBoxLayout(holder)
             column.setContentsMargins(2, 6, 2, 2)
             column.addWidget(title)
-            column.addWidget(panel)
-            column.setRowStretch(1, 1)
+            column.addWidget(panel, 1)
         self.show()
 
     def present(self, moment: Moment) -> None:

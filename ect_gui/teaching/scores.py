@@ -17,6 +17,7 @@ class ScorePlots(Plots):
         self.over_time = self.add("frame", "IoU")
         self.success = self.add("IoU threshold", "share of frames over it")
         self.success.setRange(xRange=(0, 1), yRange=(0, 1))
+        self.success.getAxis("bottom").setTickSpacing(0.5, 0.5)
         self.ci.layout.setColumnStretchFactor(0, 3)
         self.ci.layout.setColumnStretchFactor(1, 2)
         self._cursor = pg.InfiniteLine()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QPalette
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -38,7 +38,8 @@ class SettingsPanel(QWidget):
         self.paper, self.defaults = QPushButton("Paper's values"), QPushButton("Defaults")
         self.paper.clicked.connect(lambda: self._change(paper_values(document.choice)))
         self.defaults.clicked.connect(lambda: document.set_choice(replace(document.choice, changes={})))
-        self._scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self.options = note()
         self.options.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.options.setToolTip("The same settings for ect track and ect eval")
@@ -65,6 +66,13 @@ class SettingsPanel(QWidget):
     def showEvent(self, event: object) -> None:
         self._refresh()
 
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        """The wheel scrolls the page. It must not change each setting that passes under the pointer."""
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
     def _choose_tracker(self, row: int) -> None:
         if (name := list(TRACKERS)[row]) != self._document.choice.name:
             self._document.set_choice(replace(self._document.choice, name=name, preset=None, changes={}))
@@ -88,21 +96,25 @@ class SettingsPanel(QWidget):
         self.options.setText(command_options(choice))
         for name, editor in self.editors.items():
             with QSignalBlocker(editor):
-                editor.setProperty(editor.metaObject().userProperty().name(), getattr(settings, name))
+                editor.setProperty(str(editor.metaObject().userProperty().name()), getattr(settings, name))
 
     def _build(self, settings: object) -> None:
         page = QWidget()
-        grid = QGridLayout(page, verticalSpacing=1)
+        grid = QGridLayout(page)
+        grid.setVerticalSpacing(1)
         grid.setContentsMargins(0, 0, 6, 0)
         grid.setColumnStretch(0, 1)
         self.editors = {}
         for index, (name, description) in enumerate(describe(settings).items()):
             editor = self.editors[name] = self._editor(name, getattr(settings, name), description)
             editor.setAccessibleName(description.title)
+            editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            editor.installEventFilter(self)
             grid.addWidget(note(description.title), 3 * index, 0)
             grid.addWidget(editor, 3 * index, 1)
             if description.paper is not None:
-                paper = QToolButton(text=f"Paper: {spelled(description.paper)}")
+                paper = QToolButton()
+                paper.setText(f"Paper: {spelled(description.paper)}")
                 paper.setStyleSheet("color: palette(link)")
                 paper.setToolTip("Use the paper's value")
                 paper.clicked.connect(partial(self._change, {name: description.paper}))
@@ -125,9 +137,8 @@ class SettingsPanel(QWidget):
             combo.textActivated.connect(lambda text: self._change({name: text}))
             return combo
         whole = isinstance(value, int)
-        number = QDoubleSpinBox(
-            decimals=0 if whole else 3, singleStep=1 if whole else 0.05, keyboardTracking=False
-        )
+        number = QDoubleSpinBox(decimals=0 if whole else 3, singleStep=1 if whole else 0.05)
+        number.setKeyboardTracking(False)
         number.setRange(*description.limits)
         number.valueChanged.connect(lambda new: self._change({name: round(new) if whole else round(new, 3)}))
         return number

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPalette, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QPushButton, QVBoxLayout
 
 from ect_gui import theme
-from ect_gui.panels.drawing import Figures, as_image, note
+from ect_gui.panels.drawing import Figures, as_image, named, note
 from ect_gui.panels.view import Links, View
 from tracker.lessons.history import Trend
 from tracker.lessons.stages import stages_of
@@ -23,7 +23,7 @@ class StagesView(View):
 
     def __init__(self, links: Links) -> None:
         super().__init__(links)
-        self.stages = QListWidget(accessibleName="Stage")
+        self.stages = named(QListWidget(), "The stages of this frame")
         self.stages.setFixedWidth(150)
         self.stages.currentRowChanged.connect(self.redraw)
         self.header.addStretch()
@@ -40,7 +40,8 @@ class StagesView(View):
         page.addWidget(self.figures, 1)
         for label in (self.sentence, self.equation, self.source):
             page.addWidget(label)
-        row = QHBoxLayout(spacing=10)
+        row = QHBoxLayout()
+        row.setSpacing(10)
         row.addWidget(self.stages)
         row.addLayout(page, 1)
         self.body.addLayout(row, 1)

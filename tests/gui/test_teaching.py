@@ -119,7 +119,7 @@ def test_the_exemplar_panels_show_the_models_and_the_mixture(opened, track, visi
     assert np.array_equal(mixture.bars.opts["height"], snapshot.mixture.weights)
     assert (pixels(mixture) == SERIES[snapshot.mixture.weights.argmax()]).all(2).any()
     choose(mixture.which, 1)
-    assert len(mixture.patches.figures) == 1 + 3
+    assert len(mixture.patches.figures) == 1 + len(set(snapshot.mixture.claims.ravel()) - {-1})
 
     assert sum(model.weight for model in models.entries) == pytest.approx(1, abs=1e-4)
     selected = {model.frame for model in models.entries}
@@ -246,3 +246,30 @@ def test_saving_never_replaces_the_open_video(opened, track, answer, clip, error
     qtbot.waitUntil(lambda: bool(errors))
     assert "open video" in errors.pop()
     assert clip.read_bytes() == before
+
+
+def test_closing_the_window_while_a_run_is_being_saved_leaves_no_file(opened, track, answer, tmp_path, qtbot):
+    track(CT)
+    folder = tmp_path / "films"
+    folder.mkdir()
+    answer(folder / "run.mp4")
+    opened.action("save-run").trigger()
+    qtbot.waitUntil(lambda: any(folder.iterdir()), timeout=SLOW)
+    opened.close()
+    assert list(folder.iterdir()) == []
+
+
+def test_a_filled_frame_shows_the_state_of_one_pass(opened, qtbot):
+    document = opened.document
+    document.set_choice(CT)
+    document.add_object(10, Box(70, 70, 48, 48))
+    document.correct(document.selected, 20, Box(100, 80, 48, 48))
+    with qtbot.waitSignal(opened.tracking.stopped, timeout=SLOW):
+        opened.action("fill").trigger()
+    confidence = panel(opened, "confidence")
+    for frame in (15, 4):
+        document.go_to(frame)
+        caption = f"Frame {frame}, one pass"
+        qtbot.waitUntil(
+            lambda c=caption: bool(confidence.view) and confidence.view.caption.text() == c, timeout=SLOW
+        )

@@ -76,7 +76,7 @@ class History:
         return None
 
     def trend(self, subject: Subject) -> Trend:
-        self._trends[subject] = self._trends.pop(subject, None) or Trend()
+        self._trends[subject] = self._trends.pop(subject, Trend())
         if len(self._trends) > MOST_TRENDS:
             del self._trends[next(iter(self._trends))]
         return self._trends[subject]

@@ -1,11 +1,13 @@
 """What the painters share: seeded noise, colours and sprites."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 # Float pictures from 0 to 1. A sprite has four channels, with the colours multiplied by the fourth.
-Paint = NDArray[np.float32]
+Paint = NDArray[Any]
 
 
 def rgb(code: str) -> Paint:

@@ -82,14 +82,16 @@ class Scene:
 
     def __getitem__(self, frame: int) -> Picture:
         frame = range(self.length)[frame]
-        picture = landscape(self.width, self.height, *self.backdrop(frame)).copy()
+        picture: NDArray = landscape(self.width, self.height, *self.backdrop(frame)).copy()
         for actor in (*self.behind, self.target, *self.in_front):
             where, paint = self._place(actor, frame).on(0, 0, self.width, self.height)
             if paint.size:
                 clear = cv2.cvtColor(1 - paint[..., 3], cv2.COLOR_GRAY2RGB)
                 colours = cv2.cvtColor(paint, cv2.COLOR_RGBA2RGB)
                 picture[where] = cv2.convertScaleAbs(picture[where] * clear + colours * 255)
-        return picture if self.light is None else cv2.transform(picture, np.diag(self.light(frame)))
+        if self.light:
+            picture = cv2.transform(picture, np.diag(self.light(frame)))
+        return picture
 
     def read(self, frames: range) -> Iterator[Picture]:
         return map(self.__getitem__, frames)

@@ -51,7 +51,9 @@ def fir(seed: int) -> Paint:
             end = start + random.normal((side * 6, 10), 4)
             lit = along * random.uniform(0.3, 1) * (1 if side < 0 else 0.55)
             colour = mix(rgb("#0f2f2a"), rgb("#6f9c55"), np.array(lit)) * 255
-            cv2.line(picture, start.astype(int), end.astype(int), (*colour.tolist(), 255), 3)
+            cv2.line(
+                picture, start.astype(int).tolist(), end.astype(int).tolist(), (*colour.tolist(), 255), 3
+            )
     return cv2.resize(picture, (width // 2, height // 2), interpolation=cv2.INTER_AREA) / np.float32(255)
 
 
