@@ -4,7 +4,7 @@ set -eu
 
 qt="libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4
     libxcb-keysyms1 libxcb-shape0"
-tools="ffmpeg xvfb xauth xdotool openbox"
+tools="ffmpeg xvfb xauth xdotool"
 
 if ! command -v apt-get >/dev/null; then
     if [ "$1" = test ] && ! command -v ffmpeg >/dev/null; then

@@ -40,6 +40,7 @@ CASES = {
     "16-bit.mkv": "-c:v ffv1 -pix_fmt gbrp16le",
     "vp8.webm": "-c:v libvpx -g 12 -cpu-used 8",
     "vp9.webm": "-c:v libvpx-vp9 -pix_fmt yuv420p -g 12 -cpu-used 8 -deadline realtime",
+    "av1.mp4": "-c:v libaom-av1 -pix_fmt yuv420p -g 12 -cpu-used 8 -usage realtime",
     "live.webm": "-c:v libvpx -g 12 -cpu-used 8 -live 1",
     "mjpeg.avi": "-c:v mjpeg -q:v 3",
     "raw.avi": "-c:v rawvideo -pix_fmt bgr24",
@@ -113,6 +114,13 @@ def test_recordings_put_end_to_end(tmp_path):
     parts = [encode(tmp_path / f"{start}.ts", B_FRAMES, range(start, start + 30)) for start in (0, 30)]
     (tmp_path / "both.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
     assert assert_as_ffmpeg_shows(tmp_path / "both.ts") == list(range(60))
+
+
+def test_a_change_of_size_is_scaled_to_the_first(tmp_path):
+    small = encode(tmp_path / "small.ts", B_FRAMES, range(15))
+    large = encode(tmp_path / "large.ts", B_FRAMES, range(15, 30), (256, 192))
+    (tmp_path / "both.ts").write_bytes(small.read_bytes() + large.read_bytes())
+    assert assert_as_ffmpeg_shows(tmp_path / "both.ts") == list(range(30))
 
 
 def test_timestamps_in_decoding_order(tmp_path):

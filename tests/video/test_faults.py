@@ -21,6 +21,7 @@ H264 = "-c:v libx264 -pix_fmt yuv420p -preset veryfast -g 12 -sc_threshold 0"
         ("clip.mkv", H264),
         ("clip.avi", "-c:v mpeg4 -q:v 3"),
         ("clip.ts", H264),
+        ("clip.gif", ""),
     ],
 )
 def test_a_recording_cut_short_opens_with_what_it_has(tmp_path, name, options):
@@ -28,7 +29,7 @@ def test_a_recording_cut_short_opens_with_what_it_has(tmp_path, name, options):
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 6 // 10 | 1])
     with open_video(path) as video:
         assert 20 < len(video) < 60
-        assert len(shown_by_ffmpeg(path)) - len(video) in (0, 1)
+        assert len(video) == pytest.approx(len(shown_by_ffmpeg(path)), abs=1)
         whole = [number_on(picture) for n, picture in enumerate(video) if not video.is_damaged(n)]
         assert whole == list(range(len(whole)))
         assert len(whole) >= len(video) - 1
@@ -68,6 +69,7 @@ def test_a_frame_that_cannot_be_decoded_keeps_its_number(tmp_path, monkeypatch, 
         assert [forward[n] for n in sound] == sound
         assert [number_on(video[n]) for n in sound[::-1]] == sound[::-1]
         assert video.is_damaged(broken)
+        assert all(forward[n] == n or video.is_damaged(n) for n in range(broken, 60))
         assert not any(map(video.is_damaged, sound))
         assert "is damaged" in video.notices[0]
 

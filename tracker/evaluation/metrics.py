@@ -9,7 +9,7 @@ Floats = NDArray[np.float64]
 
 # The axes of OTB's success and precision plots.
 OVERLAP_THRESHOLDS = np.linspace(0, 1, 21)
-DISTANCE_THRESHOLDS = np.arange(51)
+DISTANCE_THRESHOLDS = np.linspace(0, 50, 51)
 # A box under this IoU is wrong, and under the second one a person would redraw it.
 WRONG_BELOW = 0.5
 FIX_BELOW = 0.7

@@ -49,6 +49,7 @@ class VideoFile:
         self.stored_bytes = sum(plane.buffer_size for plane in first.planes)
         self.fingerprint = fingerprint_of([path])
         self.damaged = {0} if first.is_corrupt else set()
+        self._broken: set[int] = set()
         self._idle: list[Decoder] = []
         self._lock = Lock()
         self._closed = Event()
@@ -86,7 +87,12 @@ class VideoFile:
         with self._decoder_near(frames[0]) as decoder:
             for frame in frames:
                 number, decoded = decoder.get(frame, stop) or (-1, self.first)
-                if number != frame or decoded.is_corrupt or index.packets["corrupt"][index.order[frame]]:
+                packet = index.order[frame]
+                if number != frame or decoded.is_corrupt:
+                    self._broken.add(packet)
+                    self.damaged.add(frame)
+                # A frame that is predicted from a broken one decodes without complaint, and wrongly.
+                elif self._broken and not self._broken.isdisjoint(range(index.start_for(frame), packet)):
                     self.damaged.add(frame)
                 yield decoded
 

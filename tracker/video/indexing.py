@@ -43,7 +43,9 @@ def build_index(path: Path, fps: float, stop: Event) -> FrameIndex:
     if codec in _CUMULATIVE_CODECS:
         packets["key"][1:] = False
 
-    order = _order_by_time(packets) if reorders else np.flatnonzero(packets["shown"])
+    order = _order_by_time(packets)
+    if order is None and not reorders:
+        order = np.flatnonzero(packets["shown"])
     if (reorders and guessed) or (codec == "mpeg4" and packets["size"].min() <= _PLACEHOLDER_BYTES):
         order = None
     if order is not None:

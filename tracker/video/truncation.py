@@ -1,10 +1,12 @@
 """Whether a file is shorter than its own structure says. FFmpeg only logs that."""
 
+import os
 from pathlib import Path
 from typing import BinaryIO
 
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 _MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
+_GIF_TRAILER = b";"
 _TRANSPORT_PACKET = 188
 
 
@@ -14,6 +16,9 @@ def is_cut_short(path: Path) -> bool:
         head = file.read(1024)
         if head[4:8] == b"ftyp":
             return _mp4_is_cut_short(file, size)
+        if head.startswith(b"GIF8"):
+            file.seek(-1, os.SEEK_END)
+            return file.read() != _GIF_TRAILER
     if head.startswith(_MATROSKA):
         return _matroska_end(head) > size
     if head.startswith(b"RIFF"):

@@ -9,7 +9,7 @@ from typing import Self
 
 from tracker.box import Picture
 from tracker.video.ahead import ahead
-from tracker.video.cache import FrameCache
+from tracker.video.cache import FrameCache, Prefetcher
 from tracker.video.source import Source, Stored
 
 # A move of up to this many frames is a step, which is likely to be repeated.
@@ -27,7 +27,8 @@ class Video:
         self.pixel_aspect = source.pixel_aspect
         self.fingerprint = source.fingerprint
         self._source = source
-        self._cache: FrameCache = FrameCache(source) if sibling is None else sibling._cache
+        self._cache: FrameCache = FrameCache(source.stored_bytes) if sibling is None else sibling._cache
+        self._prefetcher = Prefetcher(source, self._cache)
         self._open: set[Video] = set() if sibling is None else sibling._open
         self._open.add(self)
         self._last: int | None = None
@@ -37,6 +38,7 @@ class Video:
         return Video(self.path, self._source, self)
 
     def close(self) -> None:
+        self._prefetcher.stop()
         self._open.discard(self)
         if not self._open:
             self._cache.clear()
@@ -62,7 +64,7 @@ class Video:
         return [*self._source.notices, *damage]
 
     def is_damaged(self, frame: int) -> bool:
-        """Whether the frame failed to decode in full. That is known once it has been read."""
+        """Whether the frame, or one that it may build on, failed to decode. It is known once read."""
         return frame in self._source.damaged
 
     def timestamp(self, frame: int) -> float | None:
@@ -91,8 +93,8 @@ class Video:
         frame = self._checked(frame + len(self) if -len(self) <= frame < 0 else frame)
         step = 0 if self._last is None else frame - self._last
         self._last = frame
-        if (stored := self._cache.wait_for(frame)) is None:
-            self._cache.stop_fetching()
+        if (stored := self._prefetcher.wait_for(frame)) is None:
+            self._prefetcher.stop()
             # Going back, the frames before this one are decoded on the way to it and wanted next.
             count = self._cache.chunk if -_LONGEST_STEP <= step < 0 else 1
             *_, stored = self._decode(range(max(frame + 1 - count, 0), frame + 1), Event(), keep=True)
@@ -102,8 +104,8 @@ class Video:
 
     def prefetch(self, frames: range) -> None:
         """Have the first few dozen of `frames` decoded in the background. It returns at once."""
-        if self.indexed and frames and 0 <= frames[0] < len(self):
-            self._cache.fetch(frames)
+        if self.indexed:
+            self._prefetcher.fetch(frames)
 
     def read(self, frames: range) -> Generator[Picture, None, None]:
         """The pictures of `frames`, whatever its step, decoded on another thread as the caller works."""
