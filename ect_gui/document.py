@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -15,7 +15,9 @@ from tracker.labels.model import Annotation
 from tracker.labels.reader import TrackInfo
 from tracker.labels.storage import StorageError
 from tracker.registry import TrackerChoice
-from tracker.video import Video
+
+if TYPE_CHECKING:
+    from tracker.video import Video
 
 Result = TypeVar("Result")
 Frames = range
@@ -65,7 +67,7 @@ class Document(QObject):
         self._boxes: tuple[int, dict[int, Annotation]] | None = None
         self._outdated_requests = self._requests
 
-    def open(self, video: Video, project: Project) -> None:
+    def open(self, video: "Video", project: Project) -> None:
         self.close()
         self.video, self.project = video, project
         project.on_change = self.announce

@@ -3,10 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tracker.filling.fill import Gap
-from tracker.filling.follow import Leg
-from tracker.labels import Project
-from tracker.labels.plans import gaps_to_fill, legs_to_follow
 from tracker.labels.schema import ALL_FRAMES
 
 
@@ -25,13 +21,9 @@ class Follow:
     way: int
     reach: Reach
 
+    automatic = False
     title = "Tracking"
-
-    def plan(self, project: Project, frame_count: int) -> tuple[list[Leg], list[Gap]]:
-        stop = min(max(self.start + self.way * (self.reach.frames or frame_count), 0), frame_count - 1)
-        tracks = [track for track in self.tracks if track in project.tracks]
-        past = self.reach.past_keyframes
-        return [leg for track in tracks for leg in legs_to_follow(project, track, self.start, stop, past)], []
+    nothing_to_do = "There is nothing to track that way: the video ends, or a keyframe comes next."
 
 
 @dataclass(frozen=True)
@@ -44,15 +36,7 @@ class Fill:
     automatic: bool = False
 
     title = "Filling"
-
-    def plan(self, project: Project, frame_count: int) -> tuple[list[Leg], list[Gap]]:
-        tracks = [track for track in self.tracks if track in project.tracks]
-        gaps = [gap for track in tracks for gap in gaps_to_fill(project, track, range(frame_count))]
-        return [], [
-            gap
-            for gap in gaps
-            if any(gap.first < each.stop and gap.last >= each.start for each in self.ranges)
-        ]
+    nothing_to_do = "There is no gap beside a keyframe to fill."
 
 
 def refill(track: int, frame: int) -> Fill:

@@ -1,38 +1,28 @@
 """Tracking as the window sees it: a queue of requests, whose results go into the project as they come."""
 
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ect_gui.document import Document
 from ect_gui.requests import Fill, Follow, Reach, refill
-from ect_gui.workers.frames import Frame
+from ect_gui.workers.frames import SECONDS_BETWEEN_PICTURES
 from ect_gui.workers.tasks import Task, Tasks
-from ect_gui.workers.tracking import SECONDS_BETWEEN_PICTURES, Job, View, drained
 from tracker.errors import Cancelled, GpuMemoryError
 from tracker.labels import Project
-from tracker.labels.runs import Run, was_filled
 from tracker.labels.storage import StorageError
 from tracker.progress import Progress
 from tracker.snapshot import Part
+
+if TYPE_CHECKING:
+    from ect_gui.active_run import ActiveRun
 
 Result = TypeVar("Result")
 
 # A few nudges in a row start one refill.
 _SETTLE_MS = 200
-
-
-@dataclass
-class _Active:
-    request: Follow | Fill
-    job: Job
-    task: Task
-    run: Run
-    # Whether the picture still keeps up with the tracker.
-    live: bool
-    shown: View | None = None
 
 
 class Tracking(QObject):
@@ -52,7 +42,7 @@ class Tracking(QObject):
         self.device_name = ""
         self.frames_a_second = 0.0
         self._document, self._tasks, self._spawn = document, tasks, spawn
-        self._active: _Active | None = None
+        self._active: ActiveRun | None = None
         self._queue: list[Follow | Fill] = []
         self._computing: list[Task] = []
         self._collector = QTimer(self, interval=int(1000 * SECONDS_BETWEEN_PICTURES))
@@ -73,7 +63,7 @@ class Tracking(QObject):
     def asked_for(self) -> bool:
         """Whether any of the work was started by the user, as opposed to by a correction."""
         requests = [*self._queue, *([self._active.request] if self._active else [])]
-        return any(isinstance(request, Follow) or not request.automatic for request in requests)
+        return any(not request.automatic for request in requests)
 
     def request(self, request: Follow | Fill) -> None:
         self._queue.append(request)
@@ -115,7 +105,7 @@ class Tracking(QObject):
                 self._queue_fill(replace(request, tracks=[track]))
             before, after = (project.next_mark(track, frame, way) for way in (-1, 1))
             beside = range(before or 0, after or self._document.frame_count)
-            if isinstance(request, Fill) or was_filled(project, track, beside):
+            if isinstance(request, Fill) or project.was_filled(track, beside):
                 self._queue_fill(refill(track, frame))
         self._starter.start(_SETTLE_MS)
 
@@ -127,33 +117,31 @@ class Tracking(QObject):
         self._queue.append(request)
 
     def _start_next(self) -> None:
-        document = self._document
-        while self._queue and self._active is None and document.is_indexed:
-            assert document.project is not None and document.video is not None
-            request = self._queue.pop(0)
-            legs, gaps = request.plan(document.project, document.frame_count)
-            if not legs and not gaps:
-                if isinstance(request, Follow) or not request.automatic:
-                    document.told.emit(
-                        "There is nothing to track that way."
-                        if isinstance(request, Follow)
-                        else "There is no gap beside a keyframe to fill."
-                    )
+        while self._queue and self._active is None and self._document.is_indexed:
+            self._document.edit(self._start, self._queue.pop(0))
+            if self._active is None:
                 self.stopped.emit()
-            elif run := document.edit(Run, document.choice, legs or gaps):
-                job = Job(document.video.reopen(), document.choice, legs, gaps)
-                live = isinstance(request, Follow) and request.start == document.frame
-                if live:
-                    document.steered.emit()
-                self._active = _Active(request, job, Task("Loading the tracker"), run, live)
-                self._make_way()
-                self.snapshot_run = run.id
-                self.started.emit()
-                self._collect()
-                self._collector.start()
-                self._spawn(self._await(self._active))
 
-    async def _await(self, active: _Active) -> None:
+    def _start(self, project: Project, request: Follow | Fill) -> None:
+        # The decoder's libraries come with it, and the window is shown before they load.
+        from ect_gui.active_run import ActiveRun, NothingToDo
+
+        try:
+            active = ActiveRun(self._document, request)
+        except NothingToDo:
+            if request.automatic:
+                return
+            raise
+        if active.job.live:
+            self._document.steered.emit()
+        self._active, self.snapshot_run = active, active.run.id
+        self._make_way()
+        self.started.emit()
+        self._collect()
+        self._collector.start()
+        self._spawn(self._await(active))
+
+    async def _await(self, active: "ActiveRun") -> None:
         complete = False
         try:
             complete = await self._tasks.run(active.task, active.job, self._tasks.tracking_thread)
@@ -173,50 +161,37 @@ class Tracking(QObject):
             if active is self._active:
                 self._collect()
                 self._end(complete)
+                active.report_losses()
 
     def _collect(self) -> None:
         if (active := self._active) is None:
             return
         document, job = self._document, active.job
         job.watched, job.parts = document.selected, self.parts_wanted()
-        if not job.loading:
-            active.task.title = active.request.title
-        elif active.task.total:
-            active.task.title = "Downloading weights"
-        view, job_losses = job.latest, drained(job.losses)
-        proposals = drained(job.proposals)
         try:
-            active.run.write(proposals)
+            view = active.collect()
         except StorageError as error:
             self._queue.clear()
             self._end(complete=False)
-            document.storage_failed.emit(error, lambda: document.edit(_write_late, job, proposals))
+            document.storage_failed.emit(error, lambda: document.edit(active.write_the_rest))
             return
-        live_tracks = active.run.live_tracks
-        if view is not None and view is not active.shown:
-            active.shown = view
+        edited, active.tracks = active.tracks - active.run.live_tracks, active.run.live_tracks
+        if view is not None:
             self.device_name, self.frames_a_second = job.device_name, job.frames_a_second
-            if active.live:
-                document.present(Frame.of(view.tick.frame, view.tick.picture))
-            if view.track in live_tracks:
+            if view.track in active.tracks:
                 self.snapshot_ready.emit(view.track, view.snapshot)
-        self._report([(track, frame) for track, frame in job_losses if track in live_tracks])
-        if not live_tracks:
+        for track in edited & document.tracks.keys():
+            if not any(track in queued.tracks for queued in self._queue):
+                document.told.emit(f"{document.tracks[track].name} was edited, so its tracking stopped.")
+        if not active.tracks:
             self._end(complete=False)
-
-    def _report(self, losses: list[tuple[int, int]]) -> None:
-        for track, frame in losses[-1:]:
-            name = self._document.tracks[track].name
-            self._document.told.emit(
-                f"Lost {name} on frame {frame}. Draw it where it shows and press T, or press O if it left."
-            )
 
     def _end(self, complete: bool) -> None:
         active, self._active = self._active, None
         self._collector.stop()
         if active is not None:
             active.task.cancelled = True
-            self._document.edit(lambda project: active.run.finish(complete))
+            active.run.finish(complete)
         self.stopped.emit()
         if self._queue and not self._starter.isActive():
             self._starter.start(0)
@@ -235,12 +210,4 @@ class Tracking(QObject):
 
     def _stop_following(self) -> None:
         if self._active is not None:
-            self._active.live = False
-
-
-def _write_late(project: Project, job: Job, proposals: list[Any]) -> None:
-    run = Run(project, job.choice, job.legs or job.gaps)
-    try:
-        run.write(proposals)
-    finally:
-        run.finish(complete=False)
+            self._active.job.live = False

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QByteArray, QMargins, QSettings, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
@@ -44,6 +44,8 @@ Result = TypeVar("Result")
 # Each has `install(window)`. Their libraries are slow to load, so they wait for the first paint.
 EXTENSIONS = ("ect_gui.exchange", "ect_gui.review", "ect_gui.panels", "ect_gui.teaching")
 
+_FIRST_SIZE = QSize(1680, 1000)
+
 _log = logging.getLogger(__name__)
 
 
@@ -51,6 +53,15 @@ class Window(QMainWindow):
     theme_changed = Signal()
     refreshed = Signal()
     closed = Signal()
+
+    document: Document
+    playback: Playback
+    tracking: Tracking
+    canvas: Canvas
+    workspace: Workspace
+    objects: Objects
+    timeline: Timeline
+    toolbar: Toolbar
 
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
@@ -92,10 +103,11 @@ class Window(QMainWindow):
         self.setCentralWidget(self._pages)
         self.setAcceptDrops(True)
         self.setWindowIcon(application_icon())
-        if not self.restoreGeometry(QByteArray(self.settings.value("geometry", QByteArray()))):  # type: ignore[call-overload]
-            self.resize(
-                self.screen().availableSize().shrunkBy(QMargins(0, 0, 0, 28)).boundedTo(QSize(1680, 1000))
-            )
+        geometry, room = self.settings.value("geometry"), self.screen().availableSize()
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(_FIRST_SIZE.boundedTo(room))
+            if self.size() != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _connect(self) -> None:
         document = self.document
@@ -196,7 +208,7 @@ class Window(QMainWindow):
             self.setEnabled(True)
             self.canvas.setFocus()
             project.on_change = self.document.announce
-            for each in changes:
+            for each in changes if self.document.project is project else ():
                 self.document.announce(each)
         await files.rescue(self, failure, lambda: None)
         return await self.edit_in_background(title, change, *arguments)
@@ -254,8 +266,8 @@ class Window(QMainWindow):
         self.settings.setValue("geometry", self.saveGeometry())
         if self._extended:
             self.settings.setValue("layout", self.workspace.saved_layout())
-            self.preferences.choice = self.document.choice
         self._extended = True
+        self.hide()
         self.tracking.halt()
         for task in self._coroutines:
             task.cancel()

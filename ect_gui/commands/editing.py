@@ -100,7 +100,11 @@ def paste_box(window: "Window") -> None:
 
 
 def delete(window: "Window") -> None:
-    window.document.edit(edits.delete_boxes, info(window).id, window.document.frames)
+    document, track = window.document, info(window)
+    # The range may have been left selected, and its boxes are not on the picture.
+    if frames := document.range:
+        window.tell(f"Deleted the boxes of {track.name} on frames {frames[0]} to {frames[-1]}.")
+    document.edit(edits.delete_boxes, track.id, document.frames)
 
 
 def delete_rest(window: "Window") -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+import tracker
 from ect_gui.views import dialogs
 from tracker.box import Box
 from tracker.errors import Cancelled, UserError
@@ -13,10 +13,12 @@ from tracker.labels import Project, project_path
 from tracker.labels.reader import SUFFIX, DifferentVideo
 from tracker.labels.storage import StorageError
 from tracker.progress import Progress
-from tracker.video import Video, open_video
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
+    from tracker.video import Video
+
+Opened = TypeVar("Opened")
 
 _VIDEOS = "*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.ts *.mts *.m2ts *.mpg *.mpeg *.wmv *.h264 *.264 *.gif"
 _LABEL_FILES = (".csv", ".xml", ".txt", ".json", ".zip")
@@ -43,13 +45,15 @@ async def take_drop(window: "Window", path: Path) -> None:
         await window.open(path)
 
 
-async def open_demo(window: "Window") -> None:
+async def open_scene(window: "Window", name: str = "demo") -> None:
+    """Open a generated clip with its first box drawn."""
+
     def make(progress: Progress) -> tuple[Path, Box]:
         from tracker.scenes import scene_truth, scene_video
 
-        return scene_video("demo", progress), scene_truth("demo").box(0)
+        return scene_video(name, progress), scene_truth(name).box(0)
 
-    path, box = await window.run_task("Making the demo", make)
+    path, box = await window.run_task("Making the scene", make)
     await window.open(path)
     if not window.document.tracks:
         window.document.add_object(0, box)
@@ -63,28 +67,25 @@ async def open_path(window: "Window", path: Path) -> None:
     if current is not None and current.path.resolve() == file.resolve():
         return
     source = await _video_of(window, file) if is_project else path
-    with ExitStack() as on_failure:
-        project = None
-        while project is None:
-            video = await window.run_task(
-                f"Opening {source.name}", lambda _, source=source: open_video(source)
-            )  # type: ignore[misc]
+    while True:
+        video = await _load(window, tracker.open_video, source)
+        with ExitStack() as on_failure:
             on_failure.callback(video.close)
             try:
-                project = await window.run_task(f"Opening {file.name}", partial(_open_project, file, video))
+                project = await _load(window, Project.open, file, video)
             except DifferentVideo as error:
                 source, file = await _settle_difference(window, error, video, file)
             except StorageError as error:
                 file = await _copy_elsewhere(window, error, video, file)
-            if project is None:
-                on_failure.close()
-        on_failure.pop_all()
+            else:
+                on_failure.pop_all()
+                break
     window.document.open(video, project)
     window.preferences.note_opened(video.path, project.path)
 
 
-def _open_project(file: Path, video: Video, progress: Progress) -> Project:
-    return Project.open(file, video)
+async def _load(window: "Window", opener: Callable[..., Opened], path: Path, *more: object) -> Opened:
+    return await window.run_task(f"Opening {path.name}", lambda _: opener(path, *more))
 
 
 async def _video_of(window: "Window", file: Path) -> Path:
@@ -107,7 +108,7 @@ async def _locate(window: "Window", file: Path, folder: bool) -> Path:
 
 
 async def _settle_difference(
-    window: "Window", error: UserError, video: Video, file: Path
+    window: "Window", error: UserError, video: "Video", file: Path
 ) -> tuple[Path, Path]:
     """The video and the project to try next."""
     choices = ["Locate the Right Video…", "Start a New Project…", "Use the Labels Anyway"]
@@ -125,7 +126,7 @@ async def _settle_difference(
     return video.path, file
 
 
-async def _copy_elsewhere(window: "Window", error: UserError, video: Video, file: Path) -> Path:
+async def _copy_elsewhere(window: "Window", error: UserError, video: "Video", file: Path) -> Path:
     new = await _ask_for_place(window, str(error), file)
     if file.exists() and file.stat().st_size:
         with Project.read(file) as reader:

@@ -22,11 +22,11 @@ def to_keyframe(window: "Window", way: int) -> None:
         document.go_to(target)
 
 
-def next_object(window: "Window", way: int) -> None:
-    """Go round the objects on this frame, or round all of them where the frame has none but the selected."""
+def next_object(window: "Window", way: int, anywhere: bool = False) -> None:
+    """Go round the objects on this frame; round all of them if asked, or if the frame has no other."""
     document = window.document
     here = [key for key in document.tracks if key in document.boxes and not document.tracks[key].hidden]
-    order = (here if set(here) - {document.selected} else list(document.tracks))[::way]
+    order = (here if set(here) - {document.selected} and not anywhere else list(document.tracks))[::way]
     if order:
         later = (key for key in order if document.selected is None or (key - document.selected) * way > 0)
         document.select(next(later, order[0]))

@@ -18,7 +18,7 @@ TABLE = [
         Row("File", "open", "Open Video or Project…", files.choose_and_open, ["Ctrl+O"], NOTHING,
             icon="open"),
         Row("File", "open-folder", "Open Image Folder…", files.choose_folder, ["Ctrl+Shift+O"], NOTHING),
-        Row("File", "demo", "Open the Demo", files.open_demo, needs=NOTHING),
+        Row("File", "demo", "Open the Demo", files.open_scene, needs=NOTHING),
     ],
     [
         Row("File", "close", "Close", lambda w: w.document.close(), ["Ctrl+W"]),
@@ -59,6 +59,9 @@ TABLE = [
         Row("Object", "next-object", "Next Object", partial(moving.next_object, way=1), ["Tab"]),
         Row("Object", "previous-object", "Previous Object", partial(moving.next_object, way=-1),
             ["Shift+Tab"]),
+        Row("Object", "list-down", "Down the List", partial(moving.next_object, way=1, anywhere=True),
+            ["Down"]),
+        Row("Object", "list-up", "Up the List", partial(moving.next_object, way=-1, anywhere=True), ["Up"]),
     ],
     [
         Row("Object", "keyframe", "Keyframe", editing.toggle_keyframe, ["K"], TRACK, editing.is_keyframe,

@@ -50,7 +50,7 @@ def all_boxes(
         outlines(painter, looks[is_strong, colour, occluded], colour, is_strong, occluded)
     captioned = [key for key in rects if key in strong or len(rects) <= _MOST_CAPTIONS]
     for key in sorted(captioned, key=strong.__contains__) if dragged is None else ():
-        if rects[key].intersects(painter.window()):
+        if rects[key].intersects(QRectF(QPointF(), view.canvas)):
             text = caption(tracks[key], annotations[key], key in strong)
             tag(painter, rects[key].topLeft() - QPointF(0, 4 * (key in strong)), text, tracks[key].colour)
     if document.selected in rects and not tracks[document.selected].locked:
@@ -73,7 +73,7 @@ def handles(painter: QPainter, rect: QRectF) -> None:
 
 def tag(painter: QPainter, corner: QPointF, text: str, colour: str) -> None:
     """A caption that stands on `corner`, and stays within the canvas."""
-    metrics, canvas = painter.fontMetrics(), painter.window()
+    metrics, canvas = painter.fontMetrics(), painter.device()
     text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 260)
     width, height = metrics.horizontalAdvance(text) + 8, metrics.height() + 1
     left = min(max(round(corner.x()) - 1, 0), canvas.width() - width)
@@ -84,19 +84,22 @@ def tag(painter: QPainter, corner: QPointF, text: str, colour: str) -> None:
 
 
 def caption(track: TrackInfo, annotation: Annotation, in_full: bool) -> str:
+    """In brief it is little more than the id, since a caption hides what lies above its box."""
     if annotation.source is Source.MANUAL:
-        state = "◆"
+        state = " ◆"
     elif annotation.approved:
-        state = "✓"
-    elif in_full or annotation.confidence < DOUBTFUL_BELOW:
-        state = f"{annotation.confidence:.0%}" if annotation.source is Source.TRACKED else "~"
+        state = " ✓"
+    elif in_full:
+        state = (
+            f" · {annotation.confidence:.0%}" if annotation.source is Source.TRACKED else " · interpolated"
+        )
     else:
-        state = ""
-    return f"{track.name if in_full else track.id} {state}".strip()
+        state = "?" * (annotation.confidence < DOUBTFUL_BELOW)
+    return f"{track.name if in_full else track.id}{state}"
 
 
 def crosshair(painter: QPainter, point: QPointF, colour: str) -> None:
-    canvas, x, y = painter.window(), round(point.x()), round(point.y())
+    canvas, x, y = painter.device(), round(point.x()), round(point.y())
     for shift, shade in ((1, QColor(0, 0, 0, 50)), (0, theme.faded(colour, 0.6))):
         painter.fillRect(0, y + shift, canvas.width(), 1, shade)
         painter.fillRect(x + shift, 0, 1, canvas.height(), shade)

@@ -198,6 +198,7 @@ class Canvas(QWidget):
             painter.drawImage(0, 0, shown.image if self._adjusted is None else self._adjusted)
             for paint in self._overlays:
                 painter.save()
+                painter.setClipRect(shown.image.rect())
                 paint(painter)
                 painter.restore()
             painter.resetTransform()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 async def finished(dialog: QDialog) -> bool:
     """Show a dialog and wait for it; whether it was accepted. Read it before the next `await`."""
     done: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-    dialog.finished.connect(lambda code: done.done() or done.set_result(code))
+    dialog.finished.connect(lambda code: None if done.done() else done.set_result(code))
     dialog.open()
     try:
         return await done == QDialog.DialogCode.Accepted

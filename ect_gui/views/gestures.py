@@ -8,8 +8,8 @@ from ect_gui.document import Document
 from ect_gui.views.viewport import MOVE, Grip, Viewport, grip_at
 from tracker.box import Box
 
-# Pixels of the screen that a press must travel to be a drag.
-_CLICK = 4
+# Pixels of the screen that a press must travel to be a drag. A shaky click must not make a box.
+_TO_DRAW, _TO_MOVE, _TO_RESIZE = 8, 4, 1
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Drag:
     box: Box | None = None
 
     def move(self, view: Viewport, to: QPointF) -> None:
-        if self.box is None and (view.transform.map(self.start) - to).manhattanLength() < _CLICK:
+        least = _TO_DRAW if self.target.box is None else _TO_MOVE if self.target.grip == MOVE else _TO_RESIZE
+        if self.box is None and round((view.transform.map(self.start) - to).manhattanLength()) < least:
             return
         end = view.on_picture(to)
         if self.target.box is None:

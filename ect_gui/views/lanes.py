@@ -22,7 +22,7 @@ def patched(outline: Outline, frames: range, fresh: Outline) -> Outline:
     """An outline with its rows on some frames replaced."""
     start, stop = np.searchsorted(outline.frames, [frames.start, frames.stop])
     parts = (np.concatenate([old[:start], new, old[stop:]]) for old, new in zip(outline, fresh, strict=True))
-    return Outline(*parts)
+    return Outline._make(parts)
 
 
 def draw(outline: Outline, colour: str, first: float, scale: float, width: int, ratio: float) -> QImage:

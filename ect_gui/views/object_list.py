@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from ect_gui import theme
@@ -110,6 +110,13 @@ class ObjectList(QListView):
             if track.id == self._document.selected:
                 self.scrollTo(self._model.index(row))
         self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._model.tracks:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.colours().muted))
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "No objects yet.")
 
     def _under(self, event: QMouseEvent) -> tuple[TrackInfo | None, int]:
         """The row's track, and which switch from the right: 0 is the eye and 1 the lock."""

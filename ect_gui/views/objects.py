@@ -21,7 +21,8 @@ class Objects(QWidget):
         # The track whose label is in the field. The selection may move before the typing ends.
         self._labelled: int | None = None
         self.list = ObjectList(self._document)
-        self.label = QLineEdit(placeholderText="Label", toolTip="The selected object's label  (F2)")
+        self.label = QLineEdit(placeholderText="Label")
+        self.label.setToolTip("The selected object's label  (F2)")
         self.label.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._known_labels = QStringListModel(self)
         completer = QCompleter(self._known_labels, self)
@@ -48,7 +49,7 @@ class Objects(QWidget):
         column.addWidget(self.attributes)
         self._document.selection_changed.connect(self._change_object)
         self._document.opened.connect(self.show_selected)
-        self._document.labels_changed.connect(lambda change: change.tracks and self.show_selected())
+        self._document.labels_changed.connect(lambda change: self.show_selected() if change.tracks else None)
 
     def sizeHint(self) -> QSize:
         return QSize(310, 230)

@@ -17,10 +17,7 @@ async def show(window: "Window") -> None:
     dialog = QDialog(window)
     dialog.setWindowTitle("Brightness and Contrast")
     form = QFormLayout(dialog)
-    brightness = QSlider(
-        Qt.Orientation.Horizontal, minimum=-60, maximum=60, value=round(100 * canvas.brightness)
-    )
-    contrast = QSlider(Qt.Orientation.Horizontal, minimum=25, maximum=400, value=round(100 * canvas.contrast))
+    brightness, contrast = _slider(-60, 60, canvas.brightness), _slider(25, 400, canvas.contrast)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Reset | QDialogButtonBox.StandardButton.Close)
     reset = buttons.button(QDialogButtonBox.StandardButton.Reset)
     for title, slider, usual in (("Brightness", brightness, 0), ("Contrast", contrast, 100)):
@@ -31,3 +28,11 @@ async def show(window: "Window") -> None:
     form.addRow(buttons)
     buttons.rejected.connect(dialog.reject)
     await dialogs.finished(dialog)
+
+
+def _slider(least: int, most: int, value: float) -> QSlider:
+    """In hundredths."""
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setRange(least, most)
+    slider.setValue(round(100 * value))
+    return slider

@@ -28,6 +28,7 @@ class Timeline(QAbstractScrollArea):
         self._outlines: dict[int, Outline] = {}
         self._images: dict[int, tuple[object, QImage]] = {}
         self._range_from: int | None = None
+        self._scrubbing = False
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(_RULER + lanes.HEIGHT)
         self.verticalScrollBar().setSingleStep(lanes.HEIGHT)
@@ -130,12 +131,15 @@ class Timeline(QAbstractScrollArea):
             or event.button() == Qt.MouseButton.RightButton
         )
         self._range_from = self.frame_at(point.x()) if selecting else None
-        if point.x() >= _NAMES:
+        self._scrubbing = point.x() >= _NAMES
+        if self._scrubbing:
             if document.range and self.frame_at(point.x()) not in document.range:
                 document.select_range(None)
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._scrubbing:
+            return
         frame = self.frame_at(event.position().x())
         self._document.go_to(frame)
         if self._range_from is not None:
@@ -151,9 +155,10 @@ class Timeline(QAbstractScrollArea):
             font = painter.font()
             font.setPointSizeF(font.pointSizeF() * 0.85)
             painter.setFont(font)
-            if frames := self._document.range:
-                painter.setPen(QColor(colours.text))
-                painter.drawText(QRectF(_PAD, 0, _NAMES, _RULER), _LEFT, f"Range {frames[0]}–{frames[-1]}")
+            frames = self._document.range
+            words = f"Range {frames[0]}–{frames[-1]}" if frames else "Shift+drag: range"
+            painter.setPen(QColor(colours.text if frames else colours.muted))
+            painter.drawText(QRectF(_PAD, 0, _NAMES, _RULER), _LEFT, words)
             painter.setClipRect(area.adjusted(_NAMES, 0, 0, 0))
             self._paint_ruler(painter)
             self._paint_position(painter)
@@ -194,7 +199,9 @@ class Timeline(QAbstractScrollArea):
         for frame in range(self._first // step * step, self.frame_at(self.viewport().width()) + 1, step):
             x = round(self.x_of(frame + 0.5))
             painter.fillRect(x, 6, 1, _RULER - 6, QColor(theme.colours().line))
-            painter.drawText(QRectF(x + 4, 0, 70, _RULER), _LEFT, str(frame))
+            width = painter.fontMetrics().horizontalAdvance(str(frame))
+            if abs(x + 4 + width / 2 - self.x_of(self._document.frame + 0.5)) > width + 10:
+                painter.drawText(QRectF(x + 4, 0, 70, _RULER), _LEFT, str(frame))
 
     def _paint_position(self, painter: QPainter) -> None:
         document, accent, height = self._document, theme.colours().accent, self.viewport().height()

@@ -27,6 +27,7 @@ async def show(window: "Window") -> None:
     dialog = TrackerDialog(window)
     if await dialogs.finished(dialog):
         window.document.set_choice(dialog.choice())
+        window.preferences.choice = dialog.choice()
 
 
 class TrackerDialog(QDialog):

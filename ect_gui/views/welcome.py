@@ -1,5 +1,6 @@
 """What the window shows when nothing is open: how to begin, and the recent files."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -110,7 +111,7 @@ class Welcome(QWidget):
     def _fill_menu(self) -> None:
         self._menu.clear()
         for path in self._window.preferences.recent:
-            self._menu.addAction(no_mnemonics(str(path)), lambda path=path: self._open(path))
+            self._menu.addAction(no_mnemonics(str(path)), partial(self._open, path))
         if self._menu.isEmpty():
             self._menu.addAction("None yet").setEnabled(False)
 

@@ -45,7 +45,7 @@ class Workspace(QMainWindow):
         if not visible:
             dock.hide()
         entry = dock.toggleViewAction()
-        entry.triggered.connect(lambda shown: shown and dock.raise_())
+        entry.triggered.connect(lambda shown: dock.raise_() if shown else None)
         self._menu.addAction(entry)
         return dock
 

@@ -1,14 +1,19 @@
 """Decoding the frame to show, off the window's thread."""
 
 from threading import Condition
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, QThread, Signal
 from PySide6.QtGui import QImage
 
 from tracker.box import Picture
-from tracker.video import Video
+
+if TYPE_CHECKING:
+    from tracker.video import Video
+
+# While a run is followed. Painting more often would take the time from the tracker.
+SECONDS_BETWEEN_PICTURES = 1 / 15
 
 
 class Frame(NamedTuple):
@@ -35,7 +40,7 @@ class FrameLoader(QThread):
     loaded = Signal(int, object)
     failed = Signal(object)
 
-    def __init__(self, video: Video, parent: QObject) -> None:
+    def __init__(self, video: "Video", parent: QObject) -> None:
         super().__init__(parent)
         self._video = video.reopen()
         self._wanted: tuple[int, int] | None = None

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ect_gui.workers.frames import SECONDS_BETWEEN_PICTURES
 from tracker.base import Tracker
 from tracker.filling.fill import Gap, fill
 from tracker.filling.follow import Leg, follow
@@ -16,8 +17,8 @@ from tracker.registry import TrackerChoice
 from tracker.snapshot import Part, Snapshot
 from tracker.video import Video
 
-# How often the window shows the run, which is as often as a snapshot is worth making.
-SECONDS_BETWEEN_PICTURES = 1 / 15
+# When no picture follows the run, only the panels show its snapshots.
+_SECONDS_BETWEEN_PANELS = 1 / 5
 
 
 class View(NamedTuple):
@@ -39,12 +40,14 @@ class Job:
 
     # Set by the window.
     pausing: bool = False
+    # Whether the picture keeps up with the tracker.
+    live: bool = False
     watched: int | None = None
     parts: Part = Part.NONE
 
-    # Set by the worker. The queues hold proposals, and the track and frame of each loss.
+    # Set by the worker. A loss is a track and a frame.
     proposals: deque[Proposal] = field(default_factory=deque)
-    losses: deque[tuple[int, int]] = field(default_factory=deque)
+    losses: list[tuple[int, int]] = field(default_factory=list)
     latest: View | None = None
     loading: bool = True
     device_name: str = ""
@@ -52,17 +55,16 @@ class Job:
 
     def __call__(self, progress: Progress) -> bool:
         """Returns whether the run reached its end."""
-        with self.video:
-            tracker = self.choice.create(progress)
-            self.device_name, self.loading = tracker.device_name, False
-            progress(0, 0)
-            ticks: Any = (
-                fill(self.video, tracker, self.gaps)
-                if self.gaps
-                else follow(self.video, tracker, self.legs, stop_when_lost=True)
-            )
-            with closing(ticks):
-                return self._watch(ticks, tracker, progress)
+        tracker = self.choice.create(progress)
+        self.device_name, self.loading = tracker.device_name, False
+        progress(0, 0)
+        ticks: Any = (
+            fill(self.video, tracker, self.gaps)
+            if self.gaps
+            else follow(self.video, tracker, self.legs, stop_when_lost=True)
+        )
+        with closing(ticks):
+            return self._watch(ticks, tracker, progress)
 
     def _watch(self, ticks: Iterator[Tick], tracker: Tracker, progress: Progress) -> bool:
         ends = {(leg.track, leg.stop) for leg in self.legs}
@@ -77,7 +79,9 @@ class Job:
             is_last = pausing or tick.lost or (track, tick.frame) in ends or tick.done == tick.total
             if not self.parts or track is None:
                 self.latest = View(tick)
-            elif is_last or now - last_snapshot >= SECONDS_BETWEEN_PICTURES:
+            elif is_last or now - last_snapshot >= (
+                SECONDS_BETWEEN_PICTURES if self.live else _SECONDS_BETWEEN_PANELS
+            ):
                 self.latest, last_snapshot = View(tick, track, tracker.snapshot(track, self.parts)), now
             times.append(now)
             if now > times[0]:
@@ -86,7 +90,3 @@ class Job:
             if pausing:
                 return False
         return True
-
-
-def drained(queue: deque[Any]) -> list[Any]:
-    return [queue.popleft() for _ in range(len(queue))]

@@ -30,10 +30,13 @@ class Workbench(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.video = SimpleNamespace(path=Path(self.folder.name, "clip.mp4"), fingerprint="clip")
-        self.project = Project.open(Path(self.folder.name, "clip.ect"), self.video)
-        self.project.db.execute("PRAGMA project.synchronous = OFF")
+        self.open()
         # Annotations by (track, frame); None is an outside mark.
         self.model, self.past, self.future = {}, [], []
+
+    def open(self):
+        self.project = Project.open(Path(self.folder.name, "clip.ect"), self.video)
+        self.project.db.execute("PRAGMA project.synchronous = OFF")
 
     def teardown(self):
         self.project.close()
@@ -171,7 +174,7 @@ class Workbench(RuleBasedStateMachine):
     @rule()
     def reopen(self):
         self.project.close()
-        self.project = Project.open(self.project.path, self.video)
+        self.open()
         self.past, self.future = [], []
 
     @invariant()

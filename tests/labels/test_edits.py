@@ -74,6 +74,12 @@ def test_merging_never_loses_a_drawn_box(project, line):
         edits.merge(project, line, edits.add_track(project, 4, at(1)))
 
 
+@pytest.mark.parametrize(("frame", "box"), [(-1, at(0)), (0, at(float("nan"))), (0, Box(0, 0, 0, 5))])
+def test_a_box_that_cannot_be_is_refused(project, line, frame, box):
+    with pytest.raises(UserError, match="A keyframe needs"):
+        edits.set_box(project, line, frame, box)
+
+
 def test_a_locked_track_refuses_edits(project, line):
     edits.set_locked(project, [line], True)
     with pytest.raises(UserError, match="car 1 is locked"):

@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from tracker.box import Box
@@ -13,6 +14,7 @@ from tracker.labels.model import Annotation, Attribute, AttributeKind, Doubt, La
 from tracker.labels.reader import DifferentVideo
 from tracker.labels.runs import recorded_run
 from tracker.labels.storage import StorageError
+from tracker.video.writing import write_video
 
 BOX = Box(1, 2, 30, 40)
 
@@ -126,3 +128,11 @@ def test_a_version_1_project_opens(tmp_path):
         )
         assert (project.outside_marks(1), project.tracks[2].locked) == ([2], True)
         assert recorded_run(project, 1, 1).choice.name == "ct"
+
+
+def test_the_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs" / "projects.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    write_video("clip.mp4", np.zeros((31, 16, 16, 3), np.uint8), 25)
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out.splitlines()[10] == "car 10 70.0 70.0 48.0 48.0 interpolated"

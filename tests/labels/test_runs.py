@@ -5,8 +5,8 @@ from tracker.filling.follow import Leg
 from tracker.filling.results import Proposal
 from tracker.labels import edits
 from tracker.labels.model import Annotation, Attribute, AttributeKind, Source
-from tracker.labels.plans import gaps_beside, gaps_to_fill, legs_to_follow
-from tracker.labels.runs import Run, is_filled, recorded_run, was_filled
+from tracker.labels.plans import gaps_to_fill, legs_to_follow
+from tracker.labels.runs import Run, is_filled, recorded_run
 from tracker.registry import TrackerChoice
 
 BOX = Box(1, 2, 30, 40)
@@ -74,7 +74,7 @@ def test_only_a_complete_fill_from_the_same_anchors_counts_as_done(project, trac
         run.write(found(track, [1, 2, 3, 5, 6]))
         run.finish(complete)
         assert [is_filled(project, gap) for gap in gaps] == [complete, complete]
-    assert was_filled(project, track, range(8))
+    assert project.was_filled(track, range(8))
     edits.set_box(project, track, 0, Box(5, 5, 5, 5))
     assert [is_filled(project, gap) for gap in gaps_to_fill(project, track, range(8))] == [False, True]
 
@@ -90,4 +90,5 @@ def test_plans_respect_keyframes_and_outside_marks(project, track):
     assert ends(3, 39, False) == [(3, 9)]
     assert ends(3, 39, True) == [(3, 9), (10, 14), (20, 29), (30, 39)]
     assert ends(25, 0, True) == [(25, 21), (20, 16), (10, 1)]
-    assert [(gap.first, gap.last) for gap in gaps_beside(project, track, 10, range(40))] == [(1, 9), (11, 14)]
+    gaps = gaps_to_fill(project, track, range(40))
+    assert [(gap.first, gap.last) for gap in gaps] == [(1, 9), (11, 14), (21, 29), (31, 39)]

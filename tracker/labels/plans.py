@@ -14,11 +14,6 @@ def gaps_to_fill(project: ProjectReader, track: int, frames: range) -> list[Gap]
     return gaps_of(track, project.keyframes(track), frames, project.outside_marks(track))
 
 
-def gaps_beside(project: ProjectReader, track: int, frame: int, frames: range) -> list[Gap]:
-    """The gaps that touch or hold a frame."""
-    return [gap for gap in gaps_to_fill(project, track, frames) if gap.first - 1 <= frame <= gap.last + 1]
-
-
 def legs_to_follow(
     project: ProjectReader, track: int, start: int, stop: int, past_keyframes: bool
 ) -> list[Leg]:

@@ -141,6 +141,12 @@ class ProjectReader:
         last = self._next("1", track, frame + 1, -1)
         return last is not None and self.box(track, last) is None
 
+    def was_filled(self, track: int, frames: range) -> bool:
+        """Whether any of a track's boxes on these frames came from filling."""
+        by_filling = "run IN (SELECT id FROM runs WHERE kind = 'fill')"
+        query = f"SELECT 1 FROM boxes WHERE {IN_FRAMES} AND {by_filling} LIMIT 1"
+        return self.db.execute(query, (track, frames.start, frames.stop)).fetchone() is not None
+
     def unchecked(
         self, below: float, track: int | None = None
     ) -> Iterator[tuple[int, int, float, Doubt | None]]:

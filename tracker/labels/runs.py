@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Self
 
@@ -16,9 +17,10 @@ from tracker.labels.plans import gaps_to_fill
 from tracker.labels.project import Project
 from tracker.labels.reader import ProjectReader
 from tracker.labels.schema import ANNOTATION, IN_FRAMES, IS_BOX, IS_UNCHECKED, to_row
+from tracker.labels.storage import StorageError
 from tracker.registry import TrackerChoice
 
-__all__ = ["Run", "RunRecord", "gaps_to_fill", "is_filled", "recorded_run", "was_filled"]
+__all__ = ["Run", "RunRecord", "gaps_to_fill", "is_filled", "recorded_run"]
 
 Plan = Leg | Gap
 
@@ -110,7 +112,8 @@ class Run:
         if project.journal.change(self._step.id):
             project.done.append(self._step)
         if complete:
-            with project.transaction():
+            # Without this mark the boxes are still safe, and at worst are made again.
+            with suppress(StorageError), project.transaction():
                 done = [(self.id, track) for track in self.live_tracks]
                 project.db.executemany("UPDATE runs SET complete = 1 WHERE id = ? AND track = ?", done)
 
@@ -170,14 +173,6 @@ def is_filled(project: ProjectReader, gap: Gap) -> bool:
     if runs > 1 or record is None or not record.complete or not isinstance(record.plan, Gap):
         return False
     return _anchors(record.plan) == _anchors(gap)
-
-
-def was_filled(project: ProjectReader, track: int, frames: range) -> bool:
-    """Whether any of a track's boxes on these frames came from filling."""
-    query = (
-        f"SELECT 1 FROM boxes WHERE {IN_FRAMES} AND run IN (SELECT id FROM runs WHERE kind = 'fill') LIMIT 1"
-    )
-    return project.db.execute(query, (track, frames.start, frames.stop)).fetchone() is not None
 
 
 def _anchors(gap: Gap) -> list[tuple[int, Box | None]]:

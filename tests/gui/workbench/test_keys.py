@@ -16,6 +16,6 @@ def test_no_key_has_two_meanings(window):
 
 def test_the_guide_lists_every_key(window):
     guide = (Path(__file__).parents[3] / "docs" / "labelling.md").read_text(encoding="utf-8")
-    arrows = ("Edit/Nudge", "Edit/Resize")
-    keys = [row.keys[0] for row in window.menus.rows.values() if row.keys and row.menu not in arrows]
+    elsewhere = ("Edit/Nudge", "Edit/Resize", "Learn")
+    keys = [row.keys[0] for row in window.menus.rows.values() if row.keys and row.menu not in elsewhere]
     assert [key for key in keys if f"`{key}`" not in guide] == []

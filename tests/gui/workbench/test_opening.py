@@ -1,5 +1,7 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 
@@ -123,3 +125,10 @@ def test_opening_another_video_closes_the_first(opened, wait, clip):
     wait(opened.open(other))
     assert opened.windowTitle().startswith("other.mp4")
     assert not list(clip.parent.glob("clip.mp4.ect*"))
+
+
+def test_the_window_needs_no_slow_library_to_show_itself():
+    code = (
+        "import sys, ect_gui.window; print({'torch', 'scipy', 'av', 'cv2', 'pyqtgraph'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

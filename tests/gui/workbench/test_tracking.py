@@ -63,6 +63,7 @@ def test_a_loss_stops_its_object_alone_and_is_told(user, script):
     user.wait_for_tracking()
     assert (user.sources(1), user.sources(2)) == (WHOLE, WHOLE[:7])
     assert user.told.startswith("Lost object 2 on frame 7.")
+    assert (user.document.selected, user.document.frame) == (2, 7)
 
 
 def test_a_correction_during_a_run_restarts_its_object_and_leaves_the_others(user, script, qtbot):
@@ -129,6 +130,23 @@ def test_when_the_gpu_is_full_the_run_goes_on_with_the_cpu(user, script, monkeyp
     user.press("T")
     qtbot.waitUntil(lambda: user.sources(1) == WHOLE)
     assert script.devices == ["auto", "cpu"]
+
+
+def test_on_a_full_disk_a_runs_boxes_are_written_in_another_place(user, script, monkeypatch, qtbot, tmp_path):
+    async def answer(*question, **details):
+        return tmp_path / "roomy.ect"
+
+    monkeypatch.setattr(dialogs, "ask", answer)
+    monkeypatch.setattr(dialogs, "choose_file", answer)
+    for _ in range(5):
+        user.document.add_object(0, OTHER)
+    start_and_hold(user, script, qtbot, "Shift+T", 2)
+    user.document.project.db.execute("PRAGMA project.max_page_count = 1")
+    script.go.set()
+    qtbot.waitUntil(lambda: user.document.project.path.name == "roomy.ect")
+    assert len(user.sources(6)) > 5
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert user.sources(6) == "m"
 
 
 def test_closing_during_a_run_keeps_its_boxes(user, script, qtbot):

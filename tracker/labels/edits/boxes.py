@@ -14,7 +14,7 @@ def set_box(project: Project, track: int, frame: int, box: Box) -> None:
     """Make a keyframe. Interpolated boxes on both sides follow it."""
     rows.unlocked(project, track)
     with project.editing("Set Box"):
-        _set_keyframe(project, track, frame, box)
+        _set_keyframe(project, track, frame, rows.keyframe_box(frame, box))
 
 
 def _set_keyframe(project: Project, track: int, frame: int, box: Box) -> None:

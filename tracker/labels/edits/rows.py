@@ -1,5 +1,6 @@
 """The checks and statements that edits share. They run inside the caller's step."""
 
+import math
 from collections.abc import Iterable
 
 from tracker.box import Box
@@ -31,6 +32,15 @@ def unlocked(project: Project, track: int) -> TrackInfo:
     if info.locked:
         raise UserError(f"{info.name} is locked; unlock it to change it.")
     return info
+
+
+def keyframe_box(frame: int, values: Iterable[float]) -> Box:
+    box = Box(*map(float, values))
+    if frame < 0 or not all(map(math.isfinite, box)) or min(box.w, box.h) <= 0:
+        raise UserError(
+            f"A keyframe needs a frame from 0 and a box with a size, not {frame} and {tuple(box)}."
+        )
+    return box
 
 
 def insert(project: Project, track: int, boxes: Iterable[tuple[int, Annotation]]) -> None:

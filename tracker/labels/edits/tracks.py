@@ -28,7 +28,8 @@ def add_track(
     """Start a track with one keyframe. With no label, it takes that of the newest track."""
     newest = project.tracks.get(max(project.tracks, default=0))
     label = label or (newest.label if newest else DEFAULT_LABEL)
-    track = Track(_free_id(project), label, {frame: Annotation(box)}, attributes=dict(attributes or {}))
+    first = Annotation(rows.keyframe_box(frame, box))
+    track = Track(_free_id(project), label, {frame: first}, attributes=dict(attributes or {}))
     with project.editing("New Object"):
         _insert(project, track.id, track)
     return track.id
