@@ -1,5 +1,6 @@
 """Tracking as the window sees it: a queue of requests, whose results go into the project as they come."""
 
+import time
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -23,6 +24,8 @@ Result = TypeVar("Result")
 
 # A few nudges in a row start one refill.
 _SETTLE_MS = 200
+# Seconds for which tracked boxes may wait to be written.
+_LONGEST_UNWRITTEN = 0.5
 
 
 class Tracking(QObject):
@@ -45,7 +48,7 @@ class Tracking(QObject):
         self._active: ActiveRun | None = None
         self._queue: list[Follow | Fill] = []
         self._computing: list[Task] = []
-        self._collector = QTimer(self, interval=int(1000 * SECONDS_BETWEEN_PICTURES))
+        self._collector = QTimer(self)
         self._collector.timeout.connect(self._collect)
         self._starter = QTimer(self, singleShot=True)
         self._starter.timeout.connect(self._start_next)
@@ -137,8 +140,8 @@ class Tracking(QObject):
         self._active, self.snapshot_run = active, active.run.id
         self._make_way()
         self.started.emit()
-        self._collect()
         self._collector.start()
+        self._collect()
         self._spawn(self._await(active))
 
     async def _await(self, active: "ActiveRun") -> None:
@@ -168,6 +171,7 @@ class Tracking(QObject):
             return
         document, job = self._document, active.job
         job.watched, job.parts = document.selected, self.parts_wanted()
+        began = time.perf_counter()
         try:
             view = active.collect()
         except StorageError as error:
@@ -175,6 +179,9 @@ class Tracking(QObject):
             self._end(complete=False)
             document.storage_failed.emit(error, lambda: document.edit(active.write_the_rest))
             return
+        # On a slow disk the picture advances less often, so that the window stays free most of the time.
+        seconds = max(SECONDS_BETWEEN_PICTURES, min(4 * (time.perf_counter() - began), _LONGEST_UNWRITTEN))
+        self._collector.setInterval(round(1000 * seconds))
         edited, active.tracks = active.tracks - active.run.live_tracks, active.run.live_tracks
         if view is not None:
             self.device_name, self.frames_a_second = job.device_name, job.frames_a_second

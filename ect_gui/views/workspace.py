@@ -75,7 +75,7 @@ class Workspace(QMainWindow):
 
     def toggle_docks(self) -> None:
         if self._put_away is not None:
-            self.restoreState(self._put_away)
+            self._restore(self._put_away)
             self._put_away = None
             return
         self._put_away = self.saveState()
@@ -85,8 +85,13 @@ class Workspace(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         if self._first_layout is None:
             self._first_layout = self.saveState()
-            if not (isinstance(self._saved, QByteArray) and self.restoreState(self._saved)):
+            if not (isinstance(self._saved, QByteArray) and self._restore(self._saved)):
                 QTimer.singleShot(0, self, self._share_out)
+
+    def _restore(self, layout: QByteArray) -> bool:
+        """Twice: the first time, the docks' sizes do not yet allow for their tabs and titles."""
+        QTimer.singleShot(0, self, lambda: (self._drop_double_titles(), self.restoreState(layout)))
+        return self.restoreState(layout)
 
     def _share_out(self) -> None:
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
