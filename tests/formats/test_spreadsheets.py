@@ -64,6 +64,15 @@ def test_an_attribute_is_a_number_only_where_that_loses_nothing(read):
     assert (track.attributes, track.boxes[1].attributes) == ({"plate": "007"}, {"speed": 2})
 
 
+def test_lines_are_counted_through_a_long_untidy_file(read):
+    rows = [f'{n},1,2,3,4,"two\nlines"\n\n' if n == 3000 else f"{n},1,2,3,4,a\n" for n in range(5000)]
+    text = "frame,x,y,w,h,box:note\n" + "".join(rows)
+    assert len(read("a.csv", text).labels.tracks[0].boxes) == 5000
+    for bad in ("1,2,3,x", "1,2,3,-4"):
+        with pytest.raises(UserError, match="line 3504"):
+            read("a.csv", text.replace("\n3500,1,2,3,4", f"\n3500,{bad}"))
+
+
 def test_only_frame_and_box_are_required(read):
     labels, notes = read("few.csv", "frame,x,y,w,h,remark\n3,1,2,3,4,hello\n")
     (track,) = labels.tracks

@@ -3,7 +3,7 @@
 import argparse
 import gc
 import sys
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 
 from tracker.cli.options import progress_bar
@@ -29,6 +29,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    # Boxes form no cycles, and searching a million of them for one takes seconds.
+    gc.disable()
+    try:
+        _convert(arguments)
+    finally:
+        gc.enable()
+    return 0
+
+
+def _convert(arguments: argparse.Namespace) -> None:
     source, output = arguments.input, arguments.output
     format = output_format(output, arguments.to)
     selection = Selection(
@@ -37,11 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     video_path = arguments.video or video_of_project(source)
     inside_source = source.resolve() in output.resolve().parents
     check_output(output, [source, video_path, output if inside_source else None], format)
-    with ExitStack() as stack:
-        # Boxes form no cycles, and searching a million of them for one would double the time.
-        gc.disable()
-        stack.callback(gc.enable)
-        video = None if video_path is None else stack.enter_context(open_video(video_path))
+    with nullcontext() if video_path is None else open_video(video_path) as video:
         with progress_bar("Reading", bar_format="{l_bar}{bar}| {elapsed}") as progress:
             (labels, notes), footage = read_with_footage(source, arguments.source, video, (), progress)
         with progress_bar("Writing", bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as progress:
@@ -51,4 +57,3 @@ def run(arguments: argparse.Namespace) -> int:
         for note in [*(() if video is None else video.notices), *notes]:
             print(note, file=sys.stderr)
     print(f"Wrote {output} ({FORMATS[format].title}).")
-    return 0

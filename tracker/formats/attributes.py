@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
+from operator import attrgetter
 from typing import Any
 
 from tracker.box import Box
@@ -50,7 +51,7 @@ def settle_attributes(tracks: list[Track], declared: Mapping[str, Attribute]) ->
     types: dict[str, set[type]] = defaultdict(set)
     choices = {name: dict.fromkeys(each.choices) for name, each in declared.items() if each.choices}
     changing = {name for name, attribute in declared.items() if attribute.by_frame}
-    marked = [track for track in tracks if any(box.attributes for box in track.boxes.values())]
+    marked = [track for track in tracks if any(map(attrgetter("attributes"), track.boxes.values()))]
     for track in marked:
         before: Mapping[str, AttributeValue] | None = None
         for box in track.boxes.values():

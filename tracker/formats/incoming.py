@@ -3,9 +3,12 @@
 import re
 import zipfile
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
+from operator import attrgetter, is_
 from pathlib import Path
 from typing import Any, NamedTuple, cast
+
+import numpy as np
 
 from tracker.box import Box
 from tracker.formats.attributes import settle_attributes
@@ -68,7 +71,7 @@ class Incoming:
     def add(self, track: Track, frame: int, annotation: Annotation) -> None:
         x, y, w, h = annotation.box
         # NaN fails these comparisons too.
-        if not (0 <= w < MAX_PIXELS and 0 <= h < MAX_PIXELS and abs(x) + abs(y) < MAX_PIXELS):
+        if not (0 <= w < MAX_PIXELS and 0 <= h < MAX_PIXELS and abs(x) < MAX_PIXELS and abs(y) < MAX_PIXELS):
             raise Malformed(
                 f"{x:g},{y:g},{w:g},{h:g} is not a box: that is four numbers under {MAX_PIXELS:,}, "
                 "with no negative size"
@@ -87,13 +90,17 @@ class Incoming:
             raise Malformed("a track has two boxes on one frame; give each object an id of its own")
 
     def add_all(
-        self,
-        lines: Iterable[int],
-        tracks: Iterable[Track],
-        frames: Iterable[int],
-        boxes: Iterable[Annotation],
+        self, lines: Iterable[int], tracks: list[Track], frames: list[int], annotations: list[Annotation]
     ) -> None:
-        for line, track, frame, annotation in zip(lines, tracks, frames, boxes, strict=True):
+        """`add` for many. Where all are in order, which is usual, there is no call into Python for each."""
+        boxes = np.fromiter(chain.from_iterable(map(attrgetter("box"), annotations)), float).reshape(-1, 4)
+        plain = (boxes[:, 2:] > 0).all() and (abs(boxes) < MAX_PIXELS).all()
+        if plain and min(frames) >= 0 and max(frames) <= MAX_FRAME and len(frames) <= self._room:
+            stored = map(dict.setdefault, map(attrgetter("boxes"), tracks), frames, annotations)
+            if all(map(is_, stored, annotations)):
+                self._room -= len(frames)
+                return
+        for line, track, frame, annotation in zip(lines, tracks, frames, annotations, strict=True):
             self.place = line
             self.add(track, frame, annotation)
 

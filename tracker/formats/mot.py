@@ -58,7 +58,7 @@ def _read(incoming: Incoming, origin: int) -> None:
         return cells
 
     def parse(cells: Columns) -> Entries:
-        keys = numbers.wholes(cells[1])
+        frames, keys = numbers.wholes(cells[0]), [n if n >= 0 else None for n in numbers.wholes(cells[1])]
         x, y, w, h = map(numbers.reals, cells[2:6])
         # With ten columns, the last three are a position in the world.
         rest = cells[6 : 7 if width == 10 else 9] or [("1",) * len(keys)]
@@ -67,9 +67,9 @@ def _read(incoming: Incoming, origin: int) -> None:
         annotations = tuples(
             Annotation, boxes, source, confidence, occluded, repeat(False), repeat(None), attributes
         )
-        tracks = map(incoming.track, [key if key >= 0 else None for key in keys], label)
-        incoming.notes.count("Boxes with no id, each made a track of its own", sum(key < 0 for key in keys))
-        return tracks, numbers.wholes(cells[0]), annotations
+        tracks = map(incoming.track, keys, label)
+        incoming.notes.count("Boxes with no id, each made a track of its own", keys.count(None))
+        return [*tracks], frames, [*annotations]
 
     sheet.load(tidy, parse)
     if incoming.has_frame(0):

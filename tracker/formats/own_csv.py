@@ -109,7 +109,7 @@ def read(incoming: Incoming) -> None:
             own = [{k: value(v) for k, v in zip(attributes, row, strict=True) if v} or None for row in rows]
         boxes = tuples(Box, *map(numbers.reals, box))
         annotations = tuples(Annotation, boxes, made, sure, *flags, own)
-        return [*map(track_of, track, label)], numbers.wholes(frame), annotations
+        return [*map(track_of, track, label)], numbers.wholes(frame), [*annotations]
 
     sheet.load(partial(_tidy, header, [columns[name] for name in "xywh"]), parse)
 

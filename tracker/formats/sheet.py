@@ -17,12 +17,14 @@ Row = TypeVar("Row", bound=tuple)
 
 # How far down the first real row may be.
 _TITLE_LINES = 100
-_CHUNK = 2048
+_CHUNK = 512
 _DELIMITERS = ";\t,| "
 
 Columns = list[tuple[str, ...]]
 # Each row's track, frame and box.
-Entries = tuple[Iterable[Track], Iterable[int], Iterable[Annotation]]
+Entries = tuple[list[Track], list[int], list[Annotation]]
+Tidy = Callable[[list[str]], list[str] | None]
+Parse = Callable[[Columns], Entries]
 
 
 def tuples(kind: type[Row], *columns: Iterable[object]) -> Iterator[Row]:
@@ -66,35 +68,39 @@ class Sheet:
     def header(self) -> list[str]:
         return next(self._chunks(1))[1][0]
 
-    def load(
-        self, tidy: Callable[[list[str]], list[str] | None], parse: Callable[[Columns], Entries]
-    ) -> None:
-        """Add each row's box. Rows are parsed thousands at a time, by column, which is twice as fast.
+    def load(self, tidy: Tidy, parse: Parse) -> None:
+        """Add each row's box. Rows are parsed hundreds at a time, by column, which is faster.
 
         `tidy` gives all rows the same number of cells, or None to pass over one.
         """
         for lines, rows in self._chunks(_CHUNK):
-            kept = {}
             try:
-                for line, cells in zip(lines, rows, strict=True):
-                    if tidied := tidy(cells):
-                        kept[line] = tidied
+                # Most chunks need no tidying, and one that does will not parse.
+                if {*map(len, rows)} != {len(tidy(rows[0]) or ())} or not rows[0]:
+                    raise Malformed
+                entries = parse(list(zip(*rows, strict=True)))
             except Malformed:
-                self._incoming.place = line
-                raise
-            if kept:
-                self._add(kept, parse)
+                self._load_untidy(zip(lines, rows, strict=True), tidy, parse)
+            else:
+                self._incoming.add_all(lines, *entries)
 
-    def _add(self, rows: dict[int, list[str]], parse: Callable[[Columns], Entries]) -> None:
+    def _load_untidy(self, rows: Iterable[tuple[int, list[str]]], tidy: Tidy, parse: Parse) -> None:
+        kept = {}
+        for line, cells in rows:
+            self._incoming.place = line
+            if tidied := tidy(cells):
+                kept[line] = tidied
+        if not kept:
+            return
         try:
-            entries = parse(list(zip(*rows.values(), strict=True)))
+            entries = parse(list(zip(*kept.values(), strict=True)))
         except Malformed:
             # Find the line to blame.
-            for line, cells in rows.items():
+            for line, cells in kept.items():
                 self._incoming.place = line
                 parse([(cell,) for cell in cells])
             raise
-        self._incoming.add_all(rows, *entries)
+        self._incoming.add_all(kept, *entries)
 
     def _chunks(self, size: int) -> Iterator[tuple[Sequence[int], list[list[str]]]]:
         """Rows, and the lines on which they start."""

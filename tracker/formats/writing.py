@@ -1,6 +1,6 @@
 """Exports."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -11,7 +11,7 @@ from tracker.formats.outgoing import Outgoing
 from tracker.formats.output import PathLike, check_output, is_zip, staged
 from tracker.formats.selection import EVERYTHING, Selection
 from tracker.formats.table import FORMATS, PARTS, WRITABLE, Format, Holds, format_named
-from tracker.labels.model import DEFAULT_LABEL, Annotation, Labels, Source
+from tracker.labels.model import DEFAULT_LABEL, Labels, Source
 from tracker.progress import Progress, no_progress
 from tracker.video import Video
 
@@ -80,18 +80,20 @@ def check_frames(labels: Labels, video: Video) -> None:
 
 
 def _losses(labels: Labels, format: Format) -> Iterable[str]:
-    def any_box(test: Callable[[Annotation], object]) -> bool:
-        return any(any(map(test, track.boxes.values())) for track in labels.tracks)
-
-    present: dict[Holds, Callable[[], object]] = {
-        Holds.TRACKS: lambda: True,
-        Holds.LABELS: lambda: any(track.label != DEFAULT_LABEL for track in labels.tracks),
-        Holds.OCCLUSION: lambda: any_box(lambda box: box.occluded),
-        Holds.SOURCE: lambda: any_box(lambda box: box.source is not Source.MANUAL),
-        Holds.CONFIDENCE: lambda: any_box(lambda box: box.confidence < 1),
-        Holds.APPROVAL: lambda: any_box(lambda box: box.approved),
-        Holds.ATTRIBUTES: lambda: labels.attributes,
-    }
+    if format.holds is Holds.EVERYTHING:
+        return
+    present = {Holds.TRACKS: True, Holds.ATTRIBUTES: bool(labels.attributes)}
+    for track in labels.tracks:
+        _, sources, confidences, occluded, approved, *_ = zip(*track.boxes.values(), strict=True)
+        for part, found in (
+            (Holds.LABELS, track.label != DEFAULT_LABEL),
+            (Holds.OCCLUSION, any(occluded)),
+            (Holds.SOURCE, sources.count(Source.MANUAL) < len(sources)),
+            (Holds.CONFIDENCE, min(confidences) < 1),
+            (Holds.APPROVAL, any(approved)),
+        ):
+            if found:
+                present[part] = True
     words = PARTS | {Holds.ATTRIBUTES: f"attributes ({listed(each.name for each in labels.attributes)})"}
-    if lost := [words[part] for part, found in present.items() if part not in format.holds and found()]:
+    if lost := [text for part, text in words.items() if part not in format.holds and present.get(part)]:
         yield f"{format.title} cannot hold: {', '.join(lost)}."

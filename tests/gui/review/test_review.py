@@ -43,7 +43,7 @@ def searched(monkeypatch):
 
 @pytest.fixture
 def grid(tracked, qtbot):
-    tracked.workspace.reveal("filmstrip")
+    tracked.action("review-layout").trigger()
     grid = tracked.findChild(Filmstrip).grid
     qtbot.waitUntil(lambda: grid.crops is not None and grid.crops.bytes > 0)
     return grid
@@ -124,11 +124,14 @@ def test_a_cell_shows_its_own_frame(tracked, grid, qtbot):
 
 
 def test_the_large_filmstrip_goes_back_to_the_layout_that_was(tracked, grid, qtbot):
-    small = grid.height()
+    assert grid.height() > tracked.height() / 3
     tracked.action("review-layout").trigger()
-    qtbot.waitUntil(lambda: grid.height() > 2 * small)
-    tracked.action("review-layout").trigger()
-    qtbot.waitUntil(lambda: grid.height() == small and tracked.is_showing(tracked.workspace.docks["objects"]))
+    qtbot.waitUntil(
+        lambda: (
+            not tracked.is_showing(tracked.workspace.docks["filmstrip"])
+            and tracked.is_showing(tracked.workspace.docks["objects"])
+        )
+    )
 
 
 def test_the_crops_stay_within_their_budget(tracked, qtbot, monkeypatch):
