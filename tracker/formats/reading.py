@@ -19,6 +19,7 @@ from tracker.formats.writing import check_frames
 from tracker.labels import Project, read_project
 from tracker.labels.model import Attribute, Labels
 from tracker.labels.reader import SUFFIX as PROJECT_SUFFIX
+from tracker.labels.reader import DifferentVideo
 from tracker.progress import Progress, no_progress
 from tracker.video import Video, open_video
 
@@ -53,7 +54,7 @@ def read_with_footage(
         raise UserError(f"There is no file {path}.")
     incoming = Incoming(path.absolute(), video, progress)
     incoming.attributes = {attribute.name: attribute for attribute in attributes}
-    labels = read_project(path) if _is_project(path) else _read_file(path, format, incoming)
+    labels = _read_project(path, incoming) if _is_project(path) else _read_file(path, format, incoming)
     footage = incoming.footage.credible()
     if not labels.tracks:
         incoming.notes.say("The file has no boxes.")
@@ -81,6 +82,17 @@ def _is_project(path: Path) -> bool:
     return path.suffix.lower() == PROJECT_SUFFIX
 
 
+def _read_project(path: Path, incoming: Incoming) -> Labels:
+    if incoming.video is not None:
+        with Project.read(path) as project:
+            try:
+                project.check_video(incoming.video)
+            except DifferentVideo as difference:
+                # A copy at another quality is a fair reason to name another video.
+                incoming.notes.say(str(difference))
+    return read_project(path)
+
+
 def _read_file(path: Path, format: str | None, incoming: Incoming) -> Labels:
     try:
         with ExitStack() as stack:
@@ -89,7 +101,7 @@ def _read_file(path: Path, format: str | None, incoming: Incoming) -> Labels:
             elif is_zip(path):
                 incoming.file = main_file(zipfile.Path(stack.enter_context(zipfile.ZipFile(path))))
             resolve_name(f"{__package__}.{FORMATS[format or detect_format(incoming)].reader}")(incoming)
-    except (Malformed, csv.Error, zipfile.BadZipFile, zlib.error, EOFError) as error:
+    except (Malformed, csv.Error, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise UserError(f"{_where(path, incoming)}: {str(error).rstrip('.')}.") from error
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror or error}.") from error

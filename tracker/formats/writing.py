@@ -80,7 +80,7 @@ def check_frames(labels: Labels, video: Video) -> None:
 
 
 def _losses(labels: Labels, format: Format) -> Iterable[str]:
-    if format.holds is Holds.EVERYTHING:
+    if all(part in format.holds for part in PARTS):
         return
     present = {Holds.TRACKS: True, Holds.ATTRIBUTES: bool(labels.attributes)}
     for track in labels.tracks:
