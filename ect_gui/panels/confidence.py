@@ -39,6 +39,7 @@ class ConfidenceView(View):
             colorMap=pg.ColorMap(None, HEAT), interactive=False, width=9, colorMapMenu=False
         )
         self._plot.layout.addItem(self._bar, 2, 5)
+        self._plot.layout.setColumnFixedWidth(4, 6)
         self._bar.getAxis("left").hide()
         plots.name_axis(self._bar.axis, "score")
         self._bar.axis.setWidth(None)
@@ -71,7 +72,7 @@ class ConfidenceView(View):
         if scores is None or not self.overlay.isChecked():
             return
         cells, (low, high) = heat(scores), levels_of(scores)
-        # Low scores fade out, so that the picture shows through.
-        cells[..., 3] = np.nan_to_num((scores - low) / (high - low)) ** 2 * 200
+        # Low scores only dim the picture, which must stay clear enough to judge the box by.
+        cells[..., 3] = np.nan_to_num(70 + 170 * ((scores - low) / (high - low)) ** 2)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(QRectF(*snapshot.maps.region), as_image(cells))

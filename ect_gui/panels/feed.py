@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDockWidget
 
 from ect_gui.panels.drawing import Plots
 from ect_gui.panels.states import States
-from ect_gui.panels.view import Links, Panel, Showing
-from tracker.snapshot import Part
+from ect_gui.panels.view import Links, Panel, Showing, View
+from tracker.snapshot import Part, Snapshot
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
@@ -29,6 +29,7 @@ class Feed(QObject):
         self.docks: dict[Panel, QDockWidget] = {}
         self._window = window
         self._presented: dict[Panel, Showing] = {}
+        self._painted: list[tuple[View, Snapshot]] = []
         self._due: dict[Panel, Showing] = {}
         self._next = QTimer(self, singleShot=True, interval=_BETWEEN_PANELS_MS)
         self._next.timeout.connect(self._present_one)
@@ -90,18 +91,23 @@ class Feed(QObject):
             self._presented[panel] = showing
             panel.present(showing)
             self._next.start()
-            if not self._window.tracking.running:
-                self._window.canvas.update()
+        elif _identities(self._overlays()) != _identities(self._painted):
+            self._window.canvas.update()
+
+    def _overlays(self) -> list[tuple[View, Snapshot]]:
+        """Only the state of the very frame on the screen is drawn over it."""
+        if (shown := self._window.document.shown) is None:
+            return []
+        views = filter(None, (panel.view for panel in self.seen()))
+        states = ((view, self.states.exactly(shown.number, view.parts)) for view in views)
+        return [(view, snapshot) for view, snapshot in states if snapshot and getattr(snapshot, view.field)]
 
     def _paint_overlays(self, painter: QPainter) -> None:
-        shown = self._window.document.shown
-        for panel in self.seen():
-            view = panel.view
-            snapshot = self.states.exactly(shown.number, view.parts) if view and shown else None
-            if view and snapshot and getattr(snapshot, view.field):
-                painter.save()
-                view.paint_overlay(painter, snapshot)
-                painter.restore()
+        self._painted = self._overlays()
+        for view, snapshot in self._painted:
+            painter.save()
+            view.paint_overlay(painter, snapshot)
+            painter.restore()
 
     def _restyle(self) -> None:
         for plots in self._window.findChildren(Plots):
@@ -113,3 +119,7 @@ class Feed(QObject):
 def _differs(new: Showing, old: Showing | None) -> bool:
     """Snapshots hold arrays, so they are compared by identity."""
     return old is None or new.snapshot is not old.snapshot or new[1:] != old[1:]
+
+
+def _identities(overlays: list[tuple[View, Snapshot]]) -> list[tuple[View, int]]:
+    return [(view, id(snapshot)) for view, snapshot in overlays]

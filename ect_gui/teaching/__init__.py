@@ -1,22 +1,20 @@
 """The Learn menu: stages, settings, comparisons, lesson scenes, and pictures and videos of the panels."""
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDockWidget
 
 from ect_gui.actions import Needs, Row
+from ect_gui.commands.files import open_scene
 from ect_gui.panels import feed_of
 from ect_gui.panels.view import Panel
 from ect_gui.teaching.compare import ComparePanel
 from ect_gui.teaching.saving import save_panel, save_run
 from ect_gui.teaching.settings import SettingsPanel
 from ect_gui.teaching.stages import StagesView
-from tracker.box import Box
-from tracker.progress import Progress
-from tracker.scenes import LESSONS, scene_truth, scene_video
+from tracker.scenes import LESSONS
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
@@ -78,11 +76,5 @@ def reveal(window: "Window", dock: QDockWidget, size: tuple[int, int]) -> None:
 
 
 async def open_lesson(window: "Window", name: str) -> None:
-    def make(progress: Progress) -> tuple[Path, Box]:
-        return scene_video(name, progress), scene_truth(name).box(0)
-
-    path, box = await window.run_task("Making the scene", make)
-    await window.open(path)
-    if not window.document.tracks:
-        window.document.add_object(0, box)
+    await open_scene(window, name)
     window.tell(f"{LESSONS[name].description} Press T to track it.")
