@@ -94,9 +94,10 @@ def test_4_the_mixtures_weights_follow_the_surroundings(run):
     assert np.abs(early - late).sum() > 0.2
 
 
-def test_5_the_look_alike_costs_ct_the_object_but_not_elda(run):
+def test_5_only_the_long_term_model_resists_the_look_alike(run):
     assert run("look-alike", "ct", 110).overlap[110] < 0.1
-    assert run("look-alike", "elda", 110).overlap[110] > 0.6
+    assert run("look-alike", "elda", 110, long_term_weight=0).overlap[110] < 0.1
+    assert run("look-alike", "elda", 110, long_term_weight=0.8).overlap[110] > 0.6
 
 
 def test_6_a_step_longer_than_the_radius_loses_it(run):
