@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSettings
 
 from tracker.errors import UserError
+from tracker.folders import cache_folder
 from tracker.labels import project_path
 from tracker.registry import TrackerChoice
 
@@ -57,7 +58,9 @@ class Preferences:
 
     @property
     def last_folder(self) -> Path:
-        return next((path.parent for path in self.recent), Path.home())
+        return next(
+            (path.parent for path in self.recent if not path.is_relative_to(cache_folder())), Path.home()
+        )
 
     def note_opened(self, video: Path, project: Path) -> None:
         if not self.project_of(video).exists():

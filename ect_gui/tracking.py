@@ -63,6 +63,11 @@ class Tracking(QObject):
         return self._active is not None or bool(self._queue)
 
     @property
+    def is_live(self) -> bool:
+        """Whether the picture is following a run."""
+        return self._active is not None and self._active.job.live
+
+    @property
     def asked_for(self) -> bool:
         """Whether any of the work was started by the user, as opposed to by a correction."""
         requests = [*self._queue, *([self._active.request] if self._active else [])]

@@ -120,15 +120,23 @@ class Window(QMainWindow):
         self.tracking.gpu_failed.connect(lambda error, rest: self.spawn(running.offer_cpu(self, error, rest)))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply_theme)
         # Many signals come together, and the controls need only catch up once.
-        self._catch_up = QTimer(self, singleShot=True, interval=0)
+        self._catch_up = QTimer(self, singleShot=True)
         self._catch_up.timeout.connect(self.refresh)
         document.selection_changed.connect(self.refresh)
+        self.tracking.started.connect(self.refresh)
         for signal in (
             *(document.shown_changed, document.labels_changed, document.range_changed, document.indexed),
-            *(document.choice_changed, self.playback.changed, self.tracking.started, self.tracking.stopped),
+            *(document.choice_changed, self.playback.changed, self.tracking.stopped),
             self.canvas.mode_changed,
         ):
-            signal.connect(lambda *_: self._catch_up.start())
+            signal.connect(self._refresh_soon)
+
+    def _refresh_soon(self) -> None:
+        """While the picture follows a run, the time is better left to the tracker."""
+        if not self.tracking.is_live:
+            self._catch_up.start(0)
+        elif not self._catch_up.isActive():
+            self._catch_up.start(200)
 
     def install_extensions(self) -> None:
         if self._extended:

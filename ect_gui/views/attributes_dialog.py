@@ -41,7 +41,6 @@ class AttributesDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self._remove = buttons.addButton("Remove Selected", QDialogButtonBox.ButtonRole.ResetRole)
         self.add = buttons.addButton("Add", QDialogButtonBox.ButtonRole.ActionRole)
-        self.add.setDefault(True)
 
         form = QFormLayout()
         for title, control in (
@@ -58,6 +57,7 @@ class AttributesDialog(QDialog):
         column.addLayout(form)
         column.addWidget(self._problem)
         column.addWidget(buttons)
+        self.add.setDefault(True)
         self.resize(440, 400)
 
         buttons.rejected.connect(self.reject)

@@ -63,4 +63,5 @@ async def choose_folder(parent: QWidget, title: str, start: Path) -> Path | None
 
 
 async def _chosen(dialog: QFileDialog) -> Path | None:
+    dialog.resize(820, 500)
     return Path(dialog.selectedFiles()[0]) if await finished(dialog) else None

@@ -86,4 +86,7 @@ def _described(document: Document) -> str:
             "occluded" if here.occluded else None,
             "{2:.0f} × {3:.0f} at {0:.0f}, {1:.0f}".format(*here.box),
         ]
+    if document.selected is not None:
+        track = document.tracks[document.selected]
+        facts += ["locked" * track.locked, "hidden" * track.hidden]
     return "  ·  ".join(filter(None, facts))

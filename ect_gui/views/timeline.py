@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
@@ -29,6 +29,9 @@ class Timeline(QAbstractScrollArea):
         self._images: dict[int, tuple[object, QImage]] = {}
         self._range_from: int | None = None
         self._scrubbing = False
+        self._changed: dict[int, range] = {}
+        self._gathering = QTimer(self, singleShot=True, interval=200)
+        self._gathering.timeout.connect(self._show_changes)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(_RULER + lanes.HEIGHT)
         self.verticalScrollBar().setSingleStep(lanes.HEIGHT)
@@ -85,13 +88,23 @@ class Timeline(QAbstractScrollArea):
         self.viewport().update()
 
     def _take_change(self, change: Change) -> None:
-        project = self._document.project
+        """An edit shows at once. A run's many small changes are gathered, since a lane is slow to draw."""
         for track, frames in change.boxes.items():
+            known = self._changed.get(track, frames)
+            self._changed[track] = range(min(known.start, frames.start), max(known.stop, frames.stop))
+        if not change.by_run:
+            self._show_changes()
+        elif not self._gathering.isActive():
+            self._gathering.start()
+
+    def _show_changes(self) -> None:
+        project = self._document.project
+        while self._changed:
+            track, frames = self._changed.popitem()
             self._images.pop(track, None)
             if project is not None and track in self._outlines:
-                self._outlines[track] = lanes.patched(
-                    self._outlines[track], frames, project.outline(track, frames)
-                )
+                fresh = project.outline(track, frames)
+                self._outlines[track] = lanes.patched(self._outlines[track], frames, fresh)
         self._lay_out()
 
     def _reveal_frame(self, frame: int) -> None:
@@ -209,7 +222,7 @@ class Timeline(QAbstractScrollArea):
             left, right = self.x_of(frames.start), self.x_of(frames.stop)
             painter.fillRect(QRectF(left, 0, max(right - left, 1), height), theme.faded(accent, 0.25))
         x = round(self.x_of(document.frame + 0.5))
-        painter.fillRect(x - 1, _RULER - 4, 2, height, QColor(accent))
+        painter.fillRect(x, _RULER - 4, 1, height, QColor(accent))
         width = painter.fontMetrics().horizontalAdvance(str(document.frame)) + 12
         plate = QRectF(min(max(x - width / 2, _NAMES), self.viewport().width() - width), 3, width, _RULER - 6)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

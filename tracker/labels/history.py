@@ -27,6 +27,7 @@ class Change:
 
     boxes: Mapping[int, range] = field(default_factory=dict)
     tracks: bool = False
+    by_run: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.boxes) or self.tracks

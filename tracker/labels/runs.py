@@ -100,7 +100,8 @@ class Run:
         frames: dict[int, list[int]] = {}
         for track, frame in latest:
             frames.setdefault(track, []).append(frame)
-        project.announce(Change({key: range(min(own), max(own) + 1) for key, own in frames.items()}), False)
+        written = {track: range(min(own), max(own) + 1) for track, own in frames.items()}
+        project.announce(Change(written, by_run=True), disturbs=False)
 
     def finish(self, complete: bool) -> None:
         """Close the run and put its step on top of the history."""

@@ -97,12 +97,16 @@ def test_the_timeline_scrubs_and_selects_a_range(drawn):
     assert drawn.document.range == range(5, 13)
 
 
-def test_an_attribute_is_defined_and_set_from_a_frame_on(drawn):
+def test_an_attribute_is_defined_and_set_from_a_frame_on(drawn, qtbot):
     dialog = AttributesDialog(drawn.window)
+    dialog.open()
     dialog.name.setText("speed")
     dialog.kind.setCurrentText("Number")
     dialog.by_frame.setChecked(True)
-    dialog.add.click()
+    QTest.keyClick(dialog.name, Qt.Key.Key_Return)
+    dialog.close()
+    drawn.window.activateWindow()
+    qtbot.waitUntil(drawn.window.canvas.hasFocus)
     drawn.press("S", "V")
     for text in ("2.5", "fast"):
         drawn.window.objects.attributes.controls["speed"].setFocus()
