@@ -26,6 +26,8 @@ class Step:
     box: Box
     confidence: float
     status: Status
+    # The picture changed to another scene on this frame.
+    cut: bool = False
 
 
 class Tracker(ABC):
@@ -36,6 +38,8 @@ class Tracker(ABC):
 
     # Where it computes, for people to read: "CPU", or the GPU's name.
     device_name = "CPU"
+    # Whether `remember` does anything.
+    remembers = False
     _frame: int | None = None
 
     @abstractmethod

@@ -40,7 +40,9 @@ def stills(path: Path, longest: int) -> Iterator[Picture]:
 def cut_outs(folder: Path, longest: int) -> list[Picture]:
     """The folder's PNG files that have transparency, as RGBA, trimmed and `longest` pixels long."""
     pictures = (_decoded(path, cv2.IMREAD_UNCHANGED) for path in still_files(folder) if path.suffix == ".png")
-    usable = [p for p in pictures if p.dtype == np.uint8 and p.shape[2:] == (4,) and (p[..., 3] > 127).mean() > 0.1]
+    usable = [
+        p for p in pictures if p.dtype == np.uint8 and p.shape[2:] == (4,) and (p[..., 3] > 127).mean() > 0.1
+    ]
     if not usable:
         raise UserError(f"{folder} holds no PNG files with a transparent background.")
     return [_trimmed(cv2.cvtColor(picture, cv2.COLOR_BGRA2RGBA), longest) for picture in usable]

@@ -16,7 +16,9 @@ _LONGEST_SIDE = 960
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("images", type=Path, metavar="IMAGES", help="a folder of pictures or videos")
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="background-FEATURES.safetensors if not given")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="background-FEATURES.safetensors if not given"
+    )
     parser.add_argument("--features", choices=describe(ECT)["features"].choices, default=ECT.features)
     parser.add_argument("--components", type=whole_number(1, 16), default=ECT.components)
     add_device_options(parser)

@@ -24,7 +24,11 @@ def add_tracker_options(parser: argparse.ArgumentParser) -> None:
     add_device_options(parser)
     parser.add_argument("--preset", help="a named group of settings, such as fast")
     parser.add_argument(
-        "--set", action="append", default=[], metavar="NAME=VALUE", help="change one of the tracker's settings"
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change one of the tracker's settings",
     )
     parser.add_argument("--background", metavar="FILE", help="a model from `ect fit-background`")
     parser.add_argument("--refiner", metavar="FILE", help="a network from `ect train-refiner`")
@@ -45,7 +49,14 @@ def tracker_choice(name: str, arguments: argparse.Namespace) -> TrackerChoice:
             raise UserError(f"--set takes NAME=VALUE, not {pair!r}.")
     changes = dict(pair.split("=", 1) for pair in arguments.set)
     choice = TrackerChoice(
-        name, arguments.device, arguments.weights, arguments.preset, changes, arguments.seed, arguments.background, arguments.refiner
+        name,
+        arguments.device,
+        arguments.weights,
+        arguments.preset,
+        changes,
+        arguments.seed,
+        arguments.background,
+        arguments.refiner,
     )
     choice.settings()
     return choice

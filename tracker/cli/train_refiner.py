@@ -13,9 +13,13 @@ _CUT_OUT_SIDE = 80
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("photos", type=Path, metavar="PHOTOS", help="a folder of pictures or videos")
-    parser.add_argument("cut_outs", type=Path, metavar="CUT_OUTS", help="a folder of objects, as transparent PNG files")
+    parser.add_argument(
+        "cut_outs", type=Path, metavar="CUT_OUTS", help="a folder of objects, as transparent PNG files"
+    )
     parser.add_argument("-o", "--output", type=Path, default=Path("refiner.safetensors"), metavar="OUT")
-    parser.add_argument("--scenes", type=whole_number(1, 100_000), default=8000, help="each takes 250 kB of memory")
+    parser.add_argument(
+        "--scenes", type=whole_number(1, 100_000), default=8000, help="each takes 250 kB of memory"
+    )
     parser.add_argument("--steps", type=whole_number(1, 10_000_000), default=12_000)
     add_device_options(parser)
 
@@ -37,7 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
     with progress_bar("Downloading weights", unit="B", unit_scale=True) as progress:
         trunk = load_extractor("resnet18", arguments.device, arguments.weights, progress)
     with progress_bar("Making scenes") as progress:
-        examples = make_examples(SceneMaker(photos, objects, arguments.seed), trunk, arguments.scenes, progress)
+        examples = make_examples(
+            SceneMaker(photos, objects, arguments.seed), trunk, arguments.scenes, progress
+        )
     torch.manual_seed(arguments.seed)
     refiner = Refiner().to(trunk.device)
     overlaps: list[float] = []

@@ -18,7 +18,9 @@ class Gaussians:
         """The single Gaussian with the same mean and covariance, as ELDA has."""
         mean = self.weights @ self.means
         apart = self.means - mean
-        return Gaussians(self.weights.sum()[None], mean[None], self.covariance + apart.T * self.weights @ apart)
+        return Gaussians(
+            self.weights.sum()[None], mean[None], self.covariance + apart.T * self.weights @ apart
+        )
 
 
 def updated_weights(weights: Tensor, matched: Tensor, rate: float) -> Tensor:
@@ -83,14 +85,13 @@ class Background:
         self._waiting: list[tuple[Tensor, Tensor]] = []
         self.whitening = Whitening(self._moments, ridge)
 
-    def observe(self, negatives: Tensor) -> Tensor:
-        """Take one frame's negatives, and return the component of each."""
-        components = self.whitening.match(negatives)
+    def observe(self, negatives: Tensor) -> None:
+        """Take one frame's negatives."""
         if len(negatives):
+            components = self.whitening.match(negatives)
             matched = torch.bincount(components, minlength=len(self.weights))
             self.weights = updated_weights(self.weights, matched, self._rate)
             self._waiting.append((negatives, components))
-        return components
 
     def refresh(self) -> None:
         if self._waiting:

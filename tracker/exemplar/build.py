@@ -44,7 +44,9 @@ def load_extractor(features: str, device_name: str, weights: str | None, progres
 def _offline_model(settings: ExemplarSettings, choice: TrackerChoice, extractor: Extractor) -> OfflineModel:
     if choice.background:
         if not (own := read_offline_model(Path(choice.background), extractor)):
-            raise UserError(f"{choice.background} was fitted to other features or weights than this tracker's.")
+            raise UserError(
+                f"{choice.background} was fitted to other features or weights than this tracker's."
+            )
         return own
     path = resource(f"background-{settings.features}.safetensors")
     if path.is_file() and (shipped := read_offline_model(path, extractor)):
@@ -58,5 +60,7 @@ def _refiner(choice: TrackerChoice, extractor: Extractor) -> Refiner | None:
     if refiner is None and choice.refiner:
         raise UserError(f"{choice.refiner} was trained on other weights than this tracker's.")
     if refiner is None:
-        _log.warning("Boxes will keep their size: these weights need a refiner of their own, from `ect train-refiner`.")
+        _log.warning(
+            "Boxes will keep their size: these weights need a refiner of their own, from `ect train-refiner`."
+        )
     return refiner

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker.box import Box, Picture
 from tracker.features.base import Geometry
+from tracker.resampling import resampled
 
 Vector = NDArray[np.float64]
 
@@ -61,25 +61,26 @@ class Region:
         cells[..., 0], cells[..., 1] = np.arange(-across, across + 1), np.arange(-down, down + 1)[:, None]
         return self.centre + cells * self.step
 
+    @property
+    def middle(self) -> tuple[int, int]:
+        """Row and column of the window at the centre."""
+        return self.reach[1], self.reach[0]
+
+    @property
+    def middle_corners(self) -> Vector:
+        """That window's top-left and bottom-right corners in the crop."""
+        return (self.centre + self.size * [[-0.5], [0.5]] - self.corner) / self.scale
+
     def cell_at(self, point: Vector) -> tuple[int, int]:
         """Row and column of the window nearest to a point of the picture."""
         reach = np.array(self.reach)
-        column, row = (np.rint((point - self.centre) / self.step).clip(-reach, reach) + reach).astype(int).tolist()
+        column, row = (
+            (np.rint((point - self.centre) / self.step).clip(-reach, reach) + reach).astype(int).tolist()
+        )
         return row, column
 
     def crop(self, picture: Picture) -> Picture:
         return resampled(picture, self.box, self.crop_size)
-
-
-def resampled(picture: Picture, box: Box, size: tuple[int, int]) -> Picture:
-    """The box's contents at that size, with the picture's edge carried on. The cost depends only on `size`."""
-    # Sampling more finely and averaging keeps a large object's texture from aliasing.
-    fine = np.rint(np.array(box[2:]) / size / 1.3).clip(1, 3).astype(int) * size
-    across, down = box.w / fine[0], box.h / fine[1]
-    matrix = np.array([[across, 0, box.x + across / 2 - 0.5], [0, down, box.y + down / 2 - 0.5]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpAffine(picture, matrix, fine.tolist(), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(cv2.resize(crop, size, interpolation=cv2.INTER_AREA))
 
 
 def thumbnail(picture: Picture, box: Box) -> Picture:

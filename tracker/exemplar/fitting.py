@@ -35,7 +35,10 @@ def fit_background(
 def fit_projections(all_maps: Iterable[list[Tensor]], extractor: Extractor) -> tuple[Projection, ...]:
     """Each layer's principal components."""
     # The products of cells with a 1 appended hold the count, the sums and the second moments.
-    products = [torch.zeros(each.channels + 1, each.channels + 1, device=extractor.device) for each in extractor.layers]
+    products = [
+        torch.zeros(each.channels + 1, each.channels + 1, device=extractor.device)
+        for each in extractor.layers
+    ]
     for maps in all_maps:
         for total, each in zip(products, maps, strict=True):
             cells = torch.nn.functional.pad(each[0].flatten(1).T, (0, 1), value=1)
@@ -56,7 +59,9 @@ def _principal_components(products: Tensor, layer: Layer) -> Projection:
 def fit_mixture(samples: Tensor, components: int, seed: int, rounds: int = _EM_ROUNDS) -> Gaussians:
     """Expectation maximisation, for components that share a covariance."""
     products = samples.T @ samples / len(samples)
-    floor = torch.eye(len(products), device=samples.device) * (1e-2 * samples.var(0, correction=0).mean() + 1e-6)
+    floor = torch.eye(len(products), device=samples.device) * (
+        1e-2 * samples.var(0, correction=0).mean() + 1e-6
+    )
     shares = _k_means(samples, components, seed)
     for _ in range(rounds):
         mixture = _maximisation(samples, shares, products)
@@ -92,7 +97,9 @@ def with_components(mixture: Gaussians, count: int) -> Gaussians:
     """A fitted mixture with fewer components, the nearest being merged, or with more, the heaviest split."""
     while len(mixture.weights) > count:
         means = mixture.means
-        pair = list(min(combinations(range(len(means)), 2), key=lambda p: float(means[p[0]].dist(means[p[1]]))))
+        pair = list(
+            min(combinations(range(len(means)), 2), key=lambda p: float(means[p[0]].dist(means[p[1]])))
+        )
         weight = mixture.weights[pair].sum()
         one = Gaussians(mixture.weights[pair] / weight, means[pair], mixture.covariance / weight).merged()
         mixture = _replaced(mixture, pair, Gaussians(weight[None], one.means, one.covariance * weight))
@@ -109,7 +116,10 @@ def with_components(mixture: Gaussians, count: int) -> Gaussians:
 
 def _replaced(mixture: Gaussians, gone: list[int], new: Gaussians) -> Gaussians:
     kept = [index for index in range(len(mixture.weights)) if index not in gone]
-    weights, means = torch.cat([mixture.weights[kept], new.weights]), torch.cat([mixture.means[kept], new.means])
+    weights, means = (
+        torch.cat([mixture.weights[kept], new.weights]),
+        torch.cat([mixture.means[kept], new.means]),
+    )
     return Gaussians(weights, means, new.covariance)
 
 

@@ -10,7 +10,7 @@ from tracker.box import Box
 from tracker.exemplar.crops import Vector
 from tracker.exemplar.looking import Floats, Response
 
-K = dict(qpow=0.5, prior=0.9, lda_pos=0.0)
+K = dict(qpow=0.25, prior=0.9, lda_pos=0.5)
 
 
 @dataclass(frozen=True)
@@ -52,22 +52,47 @@ def subcell_offset(scores: Floats, row: int, column: int) -> Vector:
     return offset.clip(-0.5, 0.5)
 
 
-def locate(response: Response, allowed: NDArray[np.bool_], prior: NDArray | float, subcell: bool) -> Finding:
+def locate(
+    response: Response, allowed: NDArray[np.bool_], prior: NDArray | float, subcell: bool, bias: Vector
+) -> Finding:
     """The best of the `allowed` windows, each of which is favoured by its `prior`."""
-    region, scores = response.sight.region, response.scores
-    merit = scores if response.quality is None else scores.clip(1e-3) * response.quality ** K["qpow"]
+    region, scores, merit = response.sight.region, response.scores, _merit(response)
     ranked = peaks(np.where(allowed, merit * prior, -np.inf))
     # A flat map, as of a blank picture, gives no reason to move.
-    peak = ranked[0] if np.ptp(merit) > 1e-6 else region.reach[::-1]
-    rival = max((merit[other] for other in ranked[1:4]), default=0) / max(merit[peak], 1e-6)
+    peak = ranked[0] if np.ptp(merit) > 1e-6 else region.middle
+    rival = max((float(merit[other]) for other in ranked[1:4]), default=0) / max(float(merit[peak]), 1e-6)
     centre, size = region.centres[peak] + subcell * subcell_offset(scores, *peak) * region.step, region.size
-    near = tuple(slice(max(at - 1, 0), at + 2) for at in peak)
-    quality = float(np.clip(scores[peak], 0, 1))
-    if response.edges is not None and response.quality is not None:
-        weights = merit[near] ** 2 + 1e-12
-        corners = (np.tensordot(weights, response.edges[near], 2) / weights.sum()).reshape(2, 2)
+    near = _neighbours(peak)
+    score, long_term = float(scores[near].max()), float(response.long_term[near].max())
+    quality = min(max(score, 0), 1)
+    if response.quality is not None:
+        corners = _fitted_corners(response, merit, peak) + bias
+        # The detectors hold the box on the object, and the refiner on its outline: the mean beats either.
         centre = K["lda_pos"] * centre + (1 - K["lda_pos"]) * (region.corner + corners.mean(0) * region.scale)
         size = ((corners[1] - corners[0]) * region.scale).clip(region.size / 2, region.size * 2)
         quality = float(response.quality[near].max())
-    score, long_term = float(scores[near].max()), float(response.long_term[near].max())
-    return Finding(response, peak, centre, size, score, long_term, quality, float(rival))
+    return Finding(response, peak, centre, size, score, long_term, quality, min(max(rival, 0), 1))
+
+
+def refiner_bias(response: Response) -> Vector:
+    """What must be added to the refiner's corners to get back the drawn box that `response` is centred on."""
+    region = response.sight.region
+    return region.middle_corners - _fitted_corners(response, _merit(response), region.middle)
+
+
+def _merit(response: Response) -> Floats:
+    if response.quality is None:
+        return response.scores
+    return response.scores.clip(1e-3) * response.quality ** K["qpow"]
+
+
+def _neighbours(cell: tuple[int, int]) -> tuple[slice, ...]:
+    return tuple(slice(max(at - 1, 0), at + 2) for at in cell)
+
+
+def _fitted_corners(response: Response, merit: Floats, cell: tuple[int, int]) -> Vector:
+    """The mean of the refiner's boxes round a cell, in the crop."""
+    assert response.edges is not None
+    near = _neighbours(cell)
+    weights = merit[near].ravel().astype(float) ** 2 + 1e-12
+    return (weights @ response.edges[near].reshape(-1, 4) / weights.sum()).reshape(2, 2)

@@ -92,16 +92,31 @@ class ObjectModel:
         likeness = on_newest[:long_term].clip(0.05, 0.6)
         weights[:, :long_term] = likeness / likeness.sum()
         if selected:
-            trust = weights[1, :long_term] @ detectors.chosen([*range(long_term)]).scores(self._whitened).cpu().numpy()
+            trust = (
+                weights[1, :long_term]
+                @ detectors.chosen([*range(long_term)]).scores(self._whitened).cpu().numpy()
+            )
             ages = np.array([self._exemplars[-1].born - self._exemplars[row].born for row in selected])
             weights[0] *= self._settings.long_term_weight
-            weights[0, selected] = (1 - self._settings.long_term_weight) * short_term_weights(trust[selected], ages)
+            weights[0, selected] = (1 - self._settings.long_term_weight) * short_term_weights(
+                trust[selected], ages, self._settings.ageing
+            )
         filters, biases = detectors.joined(torch.from_numpy(weights).to(self._whitened.device))
         return Ensemble(
-            tuple(self._exemplars), long_term, detectors, weights[0], filters, biases, selected, candidates, selection
+            tuple(self._exemplars),
+            long_term,
+            detectors,
+            weights[0],
+            filters,
+            biases,
+            selected,
+            candidates,
+            selection,
         )
 
-    def _select(self, detectors: Detectors, on_newest: Scores) -> tuple[list[int], list[int], Selection | None]:
+    def _select(
+        self, detectors: Detectors, on_newest: Scores
+    ) -> tuple[list[int], list[int], Selection | None]:
         settings, rows = self._settings, list(range(self._long_term, len(self._exemplars)))
         if not (rows and settings.select):
             return rows, [], None

@@ -22,10 +22,16 @@ class OfflineModel:
 def packed(projections: tuple[Projection, ...], mixture: Gaussians, extractor: Extractor) -> bytes:
     """A safetensors file. Half of the covariance, in half precision, keeps it small."""
     triangle = torch.ones_like(mixture.covariance, dtype=torch.bool).tril()
-    tensors = {"weights": mixture.weights, "means": mixture.means, "covariance": mixture.covariance[triangle].half()}
+    tensors = {
+        "weights": mixture.weights,
+        "means": mixture.means,
+        "covariance": mixture.covariance[triangle].half(),
+    }
     for index, projection in enumerate(projections):
         tensors |= {f"basis.{index}": projection.basis, f"shift.{index}": projection.shift}
-    return save({name: each.cpu().contiguous() for name, each in tensors.items()}, {"features": _key(extractor)})
+    return save(
+        {name: each.cpu().contiguous() for name, each in tensors.items()}, {"features": _key(extractor)}
+    )
 
 
 def read_offline_model(path: Path, extractor: Extractor) -> OfflineModel | None:
@@ -34,12 +40,16 @@ def read_offline_model(path: Path, extractor: Extractor) -> OfflineModel | None:
         with safe_open(path, "pt") as file:
             if (file.metadata() or {})["features"] != _key(extractor):
                 return None
-            tensors = {name: file.get_tensor(name).to(extractor.device, torch.float32) for name in file.keys()}  # noqa: SIM118
+            tensors = {
+                name: file.get_tensor(name).to(extractor.device, torch.float32) for name in file.keys()
+            }  # noqa: SIM118
         means = tensors["means"]
         lower = means.new_zeros(means.shape[1], means.shape[1])
         lower[torch.ones_like(lower, dtype=torch.bool).tril()] = tensors["covariance"]
         layers = range(len(extractor.layers))
-        projections = tuple(Projection(tensors[f"basis.{index}"], tensors[f"shift.{index}"]) for index in layers)
+        projections = tuple(
+            Projection(tensors[f"basis.{index}"], tensors[f"shift.{index}"]) for index in layers
+        )
         return OfflineModel(projections, Gaussians(tensors["weights"], means, lower + lower.tril(-1).T))
     except (SafetensorError, KeyError, OSError) as error:
         raise UserError(f"{path} is not a background model from `ect fit-background`.") from error

@@ -9,8 +9,6 @@ Scores = NDArray[np.float32]
 
 # The paper tries once more with another threshold, and does not say which.
 _RETRY = 1 / 3
-# A model's weight falls by this share for each frame of its age.
-_AGEING = 0.001
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def _greedy(alike: NDArray[np.bool_], most: int) -> list[int]:
     return chosen
 
 
-def short_term_weights(long_term_scores: Scores, ages: NDArray[np.integer]) -> Scores:
+def short_term_weights(long_term_scores: Scores, ages: NDArray[np.integer], ageing: float) -> Scores:
     """The lambdas of equation 1, adding up to 1: a model counts as far as the long-term model trusts it."""
-    weights = np.tanh(long_term_scores.clip(1e-3)) / (1 + _AGEING * ages)
+    weights = np.tanh(long_term_scores.clip(1e-3)) / (1 + ageing * ages)
     return (weights / weights.sum()).astype(np.float32)

@@ -20,7 +20,11 @@ class ExemplarSettings:
         paper=True,
     )
     candidates: int = setting(
-        100, "Candidates, M", "How many of the best-scoring models Algorithm 2 considers.", limits=(1, 500), paper=100
+        100,
+        "Candidates, M",
+        "How many of the best-scoring models Algorithm 2 considers.",
+        limits=(1, 500),
+        paper=100,
     )
     models: int = setting(
         20, "Models, L", "The most short-term models that Algorithm 2 selects.", limits=(1, 100), paper=20
@@ -36,7 +40,7 @@ class ExemplarSettings:
         60, "Memory", "How many past results are kept as short-term models.", limits=(1, 2000)
     )
     long_term_weight: float = setting(
-        0.4,
+        0.25,
         "Long-term weight",
         "The share of the drawn boxes in equation 1. More resists drift; less follows change.",
         limits=(0, 1),
@@ -45,7 +49,11 @@ class ExemplarSettings:
         7, "Components, C", "Gaussians in the background mixture. ELDA has one.", limits=(1, 16), paper=7
     )
     alpha: float = setting(
-        0.7, "Mixture rate, α", "How fast the mixture's weights follow each frame's negatives.", limits=(0, 1), paper=0.7
+        0.7,
+        "Mixture rate, α",
+        "How fast the mixture's weights follow each frame's negatives.",
+        limits=(0, 1),
+        paper=0.7,
     )
     radius: int = setting(
         0,
@@ -55,7 +63,10 @@ class ExemplarSettings:
         paper=30,
     )
     subcell: bool = setting(
-        True, "Finer than a cell", "Interpolate the peak between windows, when the box is not fitted.", paper=False
+        True,
+        "Finer than a cell",
+        "Interpolate the peak between windows, when the box is not fitted.",
+        paper=False,
     )
     refine: bool = setting(
         True,
@@ -63,11 +74,18 @@ class ExemplarSettings:
         "Let a small network set the box's edges, so that size and aspect change. It needs ResNet-18.",
         paper=False,
     )
-    motion: bool = setting(True, "Predict motion", "Search where the object is heading, and prefer that place.", paper=False)
-    cautious: bool = setting(
-        True, "Stop learning when unsure", "Report uncertain and lost frames, and learn nothing from them.", paper=False
+    motion: bool = setting(
+        True, "Predict motion", "Search where the object is heading, and prefer that place.", paper=False
     )
-    recover: bool = setting(True, "Search wider when unsure", "Look farther and farther for a lost object.", paper=False)
+    cautious: bool = setting(
+        True,
+        "Stop learning when unsure",
+        "Report uncertain and lost frames, and learn nothing from them.",
+        paper=False,
+    )
+    recover: bool = setting(
+        True, "Search wider when unsure", "Look farther and farther for a lost object.", paper=False
+    )
     coast: int = setting(
         0,
         "Frames to coast",
@@ -81,6 +99,8 @@ class ExemplarSettings:
     # How many samples the offline background weighs against the online ones.
     offline_count: int = 500
     negatives: int = 24
+    # A short-term model's weight is divided by 1 + `ageing` x its age in frames.
+    ageing: float = 0.3
     # Frames between learning steps, and between factorings of the covariance.
     learn_every: int = 2
     refresh_every: int = 20
@@ -90,7 +110,15 @@ class ExemplarSettings:
 
 ECT = ExemplarSettings()
 ECT_PAPER = ExemplarSettings(
-    memory=500, radius=30, refine=False, motion=False, cautious=False, recover=False, negatives=64, learn_every=1
+    memory=500,
+    radius=30,
+    refine=False,
+    motion=False,
+    cautious=False,
+    recover=False,
+    negatives=64,
+    ageing=0.001,
+    learn_every=1,
 )
 ECT_OM = replace(ECT_PAPER, select=False)
 ECT_BM = replace(ECT_PAPER, components=1)

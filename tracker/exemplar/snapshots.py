@@ -11,6 +11,7 @@ from tracker.exemplar.crops import thumbnail
 from tracker.exemplar.locating import Finding
 from tracker.exemplar.looking import Eyes, Response
 from tracker.exemplar.models import Ensemble
+from tracker.exemplar.regions import ring
 from tracker.exemplar.target import Target
 from tracker.snapshot import Maps, Mixture, Model, Models, Part, Rejection, Snapshot, Stages
 
@@ -44,7 +45,9 @@ def _shown(ensemble: Ensemble) -> list[int]:
 def _maps(response: Response) -> Maps:
     ensemble, sight = response.ensemble, response.sight
     rows = _shown(ensemble)
-    filters, biases = ensemble.detectors.chosen(rows).joined(torch.eye(len(rows), device=sight.windows.device))
+    filters, biases = ensemble.detectors.chosen(rows).joined(
+        torch.eye(len(rows), device=sight.windows.device)
+    )
     each = (sight.windows @ filters.T + biases).permute(2, 0, 1).cpu().numpy()
     frames = tuple(ensemble.exemplars[row].frame for row in rows)
     return Maps(sight.region.grid_box, response.scores.copy(), response.long_term.copy(), each.copy(), frames)
@@ -64,7 +67,9 @@ def _models(finding: Finding) -> Models:
         return Models(long_term, short_term)
     rows = ensemble.candidates
     rejected = tuple(
-        Rejection(model(rows[rank]), ensemble.exemplars[rows[like]].frame, float(selection.distances[like, rank]))
+        Rejection(
+            model(rows[rank]), ensemble.exemplars[rows[like]].frame, float(selection.distances[like, rank])
+        )
         for rank, like in selection.rejections()
     )
     return Models(long_term, short_term, rejected, selection.threshold)
@@ -74,7 +79,9 @@ def _mixture(target: Target, finding: Finding, picture: Picture) -> Mixture:
     sight, background = finding.response.sight, target.background
     region = sight.region
     components = background.whitening.match(sight.windows.flatten(0, 1)).cpu().numpy()
-    claims = np.where(target.ring(region), components.reshape(sight.windows.shape[:2]), -1).astype(np.int8)
+    claims = np.where(
+        ring(region, finding.centre, target.settings), components.reshape(sight.windows.shape[:2]), -1
+    ).astype(np.int8)
     patches = []
     for component in range(len(background.weights)):
         centres = region.centres[claims == component]

@@ -65,7 +65,9 @@ class Projection:
 def random_projection(layer: Layer, device: torch.device, seed: int) -> Projection:
     """For features that no projection was fitted to. It keeps distances about as they are."""
     if layer.reduced is None:
-        return Projection(torch.eye(layer.channels, device=device), torch.zeros(layer.channels, device=device))
+        return Projection(
+            torch.eye(layer.channels, device=device), torch.zeros(layer.channels, device=device)
+        )
     basis = torch.randn(layer.channels, layer.reduced, generator=torch.Generator().manual_seed(seed))
     return Projection(basis.to(device) / layer.channels**0.5, torch.zeros(layer.reduced, device=device))
 

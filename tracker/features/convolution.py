@@ -21,7 +21,9 @@ class Convolution:
         self._packed_for = None
         if weight.device.type == "cpu" and torch.backends.mkldnn.is_available():
             pack = torch.ops.mkldnn._reorder_convolution_weight
-            self._packed_for = lru_cache(_SHAPES_KEPT)(partial(pack, self._weight, self._padding, self._stride, [1, 1], 1))
+            self._packed_for = lru_cache(_SHAPES_KEPT)(
+                partial(pack, self._weight, self._padding, self._stride, [1, 1], 1)
+            )
 
     def __call__(self, maps: Tensor) -> Tensor:
         if self._packed_for:

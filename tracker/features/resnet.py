@@ -66,10 +66,14 @@ class ResNetTrunk:
         return (
             self._folded(name + "conv1", name + "bn1", shape, stride=step),
             self._folded(name + "conv2", name + "bn2", (width, width), relu=False),
-            self._folded(name + "downsample.0", name + "downsample.1", shape, 2, False) if step == 2 else None,
+            self._folded(name + "downsample.0", name + "downsample.1", shape, 2, False)
+            if step == 2
+            else None,
         )
 
-    def _folded(self, conv: str, norm: str, shape: tuple[int, int], stride: int = 1, relu: bool = True) -> Convolution:
+    def _folded(
+        self, conv: str, norm: str, shape: tuple[int, int], stride: int = 1, relu: bool = True
+    ) -> Convolution:
         """A convolution with the batch norm that follows it folded in."""
         weight = self._tensors[f"{conv}.weight"].to(self.device, torch.float32)
         if weight.shape[:2] != shape:

@@ -53,7 +53,9 @@ class VggF:
         names = [layer["name"] for layer in layers]
         pool5, fc6, fc7 = names.index("pool5"), names.index("fc6"), names.index("fc7")
         dense = {pool5: {"stride": 1}, fc6: {"dilate": 2}}
-        operations = [self._operation(layer | dense.get(index, {})) for index, layer in enumerate(layers[: fc7 + 2])]
+        operations = [
+            self._operation(layer | dense.get(index, {})) for index, layer in enumerate(layers[: fc7 + 2])
+        ]
         self._trunk, self._head = operations[:pool5], operations[pool5:]
         channels = layers[fc7]["weights"][1].size
         self.layers: tuple[Layer, ...] = (Layer("VGG-F fc7", channels, min(channels, _REDUCED), cells=1),)
@@ -71,12 +73,18 @@ class VggF:
         padding = left, right, top, bottom
         if layer["type"] == "pool":
             window = _whole(layer["pool"], 2)
-            return lambda maps: functional.max_pool2d(functional.pad(maps, padding, value=-np.inf), window, stride)
-        filters, bias = (torch.from_numpy(np.array(each, np.float32)).to(self.device) for each in layer["weights"])
+            return lambda maps: functional.max_pool2d(
+                functional.pad(maps, padding, value=-np.inf), window, stride
+            )
+        filters, bias = (
+            torch.from_numpy(np.array(each, np.float32)).to(self.device) for each in layer["weights"]
+        )
         # Loading drops the axes of length one from fc7's filters.
         filters = filters.reshape((1, 1, *filters.shape)[-4:]).permute(3, 2, 0, 1).contiguous()
         dilation = _whole(layer.get("dilate", 1), 2)
-        return lambda maps: functional.conv2d(functional.pad(maps, padding), filters, bias, stride, 0, dilation)
+        return lambda maps: functional.conv2d(
+            functional.pad(maps, padding), filters, bias, stride, 0, dilation
+        )
 
 
 def _whole(values: Any, count: int) -> list[int]:

@@ -4,9 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from tracker.errors import UserError
+from tracker.folders import cache_folder
 from tracker.progress import Progress, no_progress
 
 _PATIENCE_SECONDS = 60
@@ -21,7 +20,7 @@ class Weights:
 
     @property
     def path(self) -> Path:
-        return Path(os.environ.get("ECT_WEIGHTS_DIR") or user_cache_path("ect") / "weights") / self.file_name
+        return Path(os.environ.get("ECT_WEIGHTS_DIR") or cache_folder() / "weights") / self.file_name
 
     def is_cached(self) -> bool:
         return self.path.is_file()

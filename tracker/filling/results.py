@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tracker.base import Status, Step
 from tracker.box import Picture
-from tracker.labels.model import Annotation
+from tracker.labels.model import Annotation, Doubt, Source
 
 
 class Proposal(NamedTuple):
@@ -30,3 +31,8 @@ class Tick:
     active: tuple[int, ...] = ()
     # Tracks that were given up on this frame because their object is lost.
     lost: tuple[int, ...] = ()
+
+
+def tracked(step: Step) -> Annotation:
+    doubt = None if step.status is Status.TRACKED else Doubt.WEAK
+    return Annotation(step.box, Source.TRACKED, step.confidence, doubt=doubt)

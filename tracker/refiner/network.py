@@ -26,13 +26,13 @@ class Attention(nn.Module):
         # Starting as plain similarity spares most of the training.
         nn.init.eye_(self.key.weight)
         nn.init.eye_(self.query.weight)
-        self.place_keys = nn.Parameter(torch.randn(2, _SIDE**2, WIDTH) * 0.05)
-        self.place_values = nn.Parameter(_coordinates() @ torch.randn(5, WIDTH).expand(2, -1, -1) * 0.4)
+        self.place_keys = nn.Parameter(torch.randn(_SIDE**2, WIDTH) * 0.05)
+        self.place_values = nn.Parameter(_coordinates() @ torch.randn(5, WIDTH) * 0.4)
 
-    def prepare(self, points: Tensor, sure: Tensor) -> Tensor:
+    def prepare(self, points: Tensor) -> Tensor:
         """Keys and values side by side."""
-        keys = self.key(points) + self.place_keys[sure.long()]
-        return torch.cat([keys, self.value(points) + self.place_values[sure.long()]], -1)
+        keys = self.key(points) + self.place_keys
+        return torch.cat([keys, self.value(points) + self.place_values], -1)
 
     def forward(self, cells: Tensor, prepared: Tensor) -> Tensor:
         keys, values = prepared.chunk(2, -1)
@@ -60,18 +60,20 @@ class Refiner(nn.Module):
         third = doubled(third.permute(0, 3, 1, 2), layers[1].shape[2:]).permute(0, 2, 3, 1)
         return _normalised(first + second + third)
 
-    def view(self, embedding: Tensor, edges: Tensor, sure: Tensor) -> Tensor:
+    def view(self, embedding: Tensor, edges: Tensor) -> Tensor:
         """What `forward` needs of the objects whose left, top, right and bottom in the crops are `edges`.
 
-        `sure` tells a person's boxes from the tracker's own. Views are joined along the second axis.
+        Views are joined along the second axis.
         """
         last_cell = edges.new_tensor(embedding.shape[2:0:-1]) - 1
         centre, size = (edges[:, None, :2] + edges[:, None, 2:]) / 2, edges[:, None, 2:] - edges[:, None, :2]
         cells = (centre + size * _coordinates()[:, :2].to(edges) * _SPAN - 0.5) / STRIDE
         grid = (2 * cells / last_cell - 1)[:, None]
-        points = functional.grid_sample(embedding.permute(0, 3, 1, 2), grid, padding_mode="border", align_corners=True)
+        points = functional.grid_sample(
+            embedding.permute(0, 3, 1, 2), grid, padding_mode="border", align_corners=True
+        )
         points = _normalised(points[:, :, 0].mT)
-        return torch.cat([Attention.prepare(each, points, sure) for each in self.attentions], -1)  # type: ignore[arg-type]
+        return torch.cat([Attention.prepare(each, points) for each in self.attentions], -1)  # type: ignore[arg-type]
 
     def forward(self, embedding: Tensor, views: Tensor) -> tuple[Tensor, Tensor]:
         """For each cell the object's edges in the crop, and the logit of that box's overlap with the truth."""
@@ -80,7 +82,9 @@ class Refiner(nn.Module):
         cells = self.join(torch.cat([embedding, read, embedding * read], -1))
         for index, convolution in enumerate(self.convolutions):
             if index == 2:
-                cells = cells + self.attentions[1]((embedding + _normalised(cells)).flatten(1, 2), late).view_as(cells)
+                cells = cells + self.attentions[1](
+                    (embedding + _normalised(cells)).flatten(1, 2), late
+                ).view_as(cells)
             cells = cells + convolution(_normalised(cells).relu().permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         outputs = self.output(_normalised(cells))
         centres = cell_centres(*embedding.shape[1:3], embedding.device)

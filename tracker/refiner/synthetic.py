@@ -39,7 +39,9 @@ class SceneMaker:
         is_part = self._chance(0.25)
         backdrop = self._backdrop()
         body = self._sprite(backdrop)
-        limbs = [] if is_part or self._chance(0.65) else [self._limb(body) for _ in range(random.integers(2, 6))]
+        limbs = (
+            [] if is_part or self._chance(0.65) else [self._limb(body) for _ in range(random.integers(2, 6))]
+        )
         marked = self._part_of(body) if is_part else None
         twin = self._recoloured(body, 1.5)
         others = [twin if self._chance(0.3) else self._sprite(backdrop) for _ in range(random.integers(0, 4))]
@@ -49,13 +51,17 @@ class SceneMaker:
         pose = random.normal(0, 1, (2 + len(limbs), 24))
         pose[0, 0] *= 4 * self._chance(0.3)
         slimness = np.exp(random.normal(0, 0.3)) * (0.55 if limbs else 1)
-        place, detail, grey = random.uniform(0.35, 0.65, 2), np.exp(random.uniform(-1.45, 1.5)), self._chance(0.15)
+        place, detail, grey = (
+            random.uniform(0.35, 0.65, 2),
+            np.exp(random.uniform(-1.45, 1.5)),
+            self._chance(0.15),
+        )
         views = []
         for _ in range(VIEWS):
             pose = pose * 0.9 + random.normal(0, pace, pose.shape) * random.uniform(0.3, 1.2)
-            place = (place + random.normal(0, 0.06 * pace, 2)).clip(0.25, 0.75)
+            place = (place + random.normal(0, 0.11 * pace, 2)).clip(0.25, 0.75)
             places += random.normal(0, 0.4 * pace, places.shape)
-            if self._chance(0.15 * pace):
+            if self._chance(0.35 * pace):
                 backdrop = self._backdrop()
             if not is_part and self._chance(0.12 * pace):
                 body = np.ascontiguousarray(body[:, ::-1])
@@ -84,6 +90,15 @@ class SceneMaker:
             top, left = self._random.integers(0, 256 - side, 2)
             thing = cv2.resize(self._sprite(backdrop), (side, side))
             _paste(backdrop[top : top + side, left : left + side], thing)
+        for _ in range(self._random.integers(-6, 8)):
+            start, end = self._random.integers(-60, 316, (2, 2)).tolist()
+            cv2.line(
+                backdrop,
+                start,
+                end,
+                self._random.normal(self._random.uniform(20, 235), 20, 3).tolist(),
+                int(self._random.integers(1, 7)),
+            )
         return backdrop
 
     def _sprite(self, backdrop: Floats) -> Floats:
@@ -103,14 +118,18 @@ class SceneMaker:
         mix = np.eye(channels, channels + 1)
         saturation = self._random.uniform(0.3, 1.1)
         order = self._random.permutation(3) if self._chance(0.3 * strength) else np.arange(3)
-        gains = np.exp(self._random.normal(-0.1, 0.25 * strength) + self._random.normal(0, 0.08 * strength, (3, 1)))
+        gains = np.exp(
+            self._random.normal(-0.1, 0.25 * strength) + self._random.normal(0, 0.08 * strength, (3, 1))
+        )
         mix[:3, :3] = gains * (saturation * np.eye(3)[order] + (1 - saturation) / 3)
         mix[:3, -1] = self._random.normal(8, 14 * strength)
         return np.asarray(cv2.transform(picture, mix), np.float32)
 
     def _limb(self, body: Floats) -> tuple[Floats, Floats]:
         """A sprite, and its joint's place on the body, its angle at rest, its length and its width."""
-        sprite = body if self._chance(0.5) else self._sprite(np.full((129, 129, 3), body[..., :3].mean((0, 1))))
+        sprite = (
+            body if self._chance(0.5) else self._sprite(np.full((129, 129, 3), body[..., :3].mean((0, 1))))
+        )
         low, high = (-0.4, -0.6, -np.pi, 0.3, 0.08), (0.4, 0.6, np.pi, 0.55, 0.25)
         return sprite, self._random.uniform(low, high).astype(np.float32)
 
@@ -125,7 +144,12 @@ class SceneMaker:
         return np.asarray(cv2.ellipse(mask, centre.tolist(), radii.tolist(), 0, 0, 360, (1,), -1), np.float32)
 
     def _posed(
-        self, body: Floats, limbs: list[tuple[Floats, Floats]], marked: Floats | None, pose: NDArray, slimness: float
+        self,
+        body: Floats,
+        limbs: list[tuple[Floats, Floats]],
+        marked: Floats | None,
+        pose: NDArray,
+        slimness: float,
     ) -> tuple[Floats, NDArray]:
         """The object on its canvas, and the edges of its box there."""
         turn, stretch, shear = pose[0, :3] * (0.17, 0.12, 0.08)
@@ -146,12 +170,18 @@ class SceneMaker:
         return canvas, np.array([x, y, x + w, y + h], float)
 
     def _view(
-        self, posed: Floats, edges: NDArray, backdrop: Floats, place: NDArray, others: list[Floats], places: NDArray
+        self,
+        posed: Floats,
+        edges: NDArray,
+        backdrop: Floats,
+        place: NDArray,
+        others: list[Floats],
+        places: NDArray,
     ) -> tuple[Floats, NDArray, float]:
         random = self._random
         size = np.maximum(edges[2:] - edges[:2], 4)
         shown = BOX * np.exp(random.normal(0, 0.13) + random.normal(0, 0.14, 2))
-        centre = CROP / 2 + random.normal(0, 9, 2).clip(-26, 26)
+        centre = CROP / 2 + (random.normal(0, 7, 2) * random.uniform(0.4, 1.6)).clip(-26, 26)
         scale = shown / size
         crop = _placed(backdrop, scale / np.sqrt(scale.prod()), place * 256, centre, cv2.BORDER_REFLECT)
         for other, offset in zip(others, places, strict=True):
@@ -161,6 +191,14 @@ class SceneMaker:
         target = _placed(posed, scale, (edges[:2] + edges[2:]) / 2, centre)
         visible = float(not self._chance(0.06))
         if visible:
+            if self._chance(0.25):
+                shadow = _placed(
+                    posed[..., 3],
+                    scale * (1.1, 0.5),
+                    (edges[:2] + edges[2:]) / 2,
+                    centre + random.normal((0, 15), (14, 4)),
+                )
+                crop *= 1 - random.uniform(0.3, 0.7) * shadow[..., None]
             _paste(crop, target)
         box = np.concatenate([centre - shown / 2, centre + shown / 2])
         if self._chance(0.25):
@@ -175,7 +213,9 @@ class SceneMaker:
     def _filmed(self, crop: Floats, detail: float, grey: bool) -> Picture:
         """Lit, shaken, sampled and compressed as by a camera."""
         random = self._random
-        crop = crop * np.float32(np.exp(random.normal(0, 0.15) + random.normal(0, 0.03, 3))) + random.normal(0, 7)
+        crop = crop * np.float32(np.exp(random.normal(0, 0.15) + random.normal(0, 0.03, 3))) + random.normal(
+            0, 7
+        )
         picture = crop.clip(0, 255).astype(np.uint8)
         if grey:
             picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
@@ -184,7 +224,9 @@ class SceneMaker:
         sides = (CROP * np.minimum(detail * np.exp(random.normal(0, 0.25, 2)), 1)).clip(20).astype(int)
         small = cv2.resize(picture, sides.tolist(), interpolation=cv2.INTER_AREA)
         packed = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(45, 98))])[1]
-        return np.asarray(cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), (CROP, CROP)), np.uint8)
+        return np.asarray(
+            cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), (CROP, CROP)), np.uint8
+        )
 
 
 def _rotation(angle: float) -> NDArray:
@@ -193,7 +235,9 @@ def _rotation(angle: float) -> NDArray:
 
 def _bend(amounts: NDArray) -> NDArray:
     """A smooth displacement over the canvas, from 18 numbers."""
-    return cv2.resize(amounts.reshape(3, 3, 2).astype(np.float32), (_CANVAS, _CANVAS), interpolation=cv2.INTER_CUBIC)
+    return cv2.resize(
+        amounts.reshape(3, 3, 2).astype(np.float32), (_CANVAS, _CANVAS), interpolation=cv2.INTER_CUBIC
+    )
 
 
 def _sampled(sprite: Floats, points: NDArray, half: NDArray) -> NDArray:
@@ -203,7 +247,9 @@ def _sampled(sprite: Floats, points: NDArray, half: NDArray) -> NDArray:
     return cv2.remap(sprite, pixels[..., 0], pixels[..., 1], cv2.INTER_LINEAR)
 
 
-def _placed(picture: Floats, scale: NDArray, point: NDArray, target: NDArray, border: int = cv2.BORDER_CONSTANT) -> NDArray:
+def _placed(
+    picture: Floats, scale: NDArray, point: NDArray, target: NDArray, border: int = cv2.BORDER_CONSTANT
+) -> NDArray:
     """The picture scaled on a crop, with its `point` at `target`."""
     matrix = np.column_stack([np.diag(scale), target - 0.5 - scale * (point - 0.5)])
     return cv2.warpAffine(picture, matrix, (CROP, CROP), borderMode=border)

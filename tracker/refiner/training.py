@@ -52,8 +52,10 @@ def train(refiner: Refiner, examples: Examples, steps: int) -> Iterator[float]:
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, _LEARNING_RATE, steps + 1, pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
     )
-    for _ in range(steps):
-        loss, overlap = scene_loss(refiner, examples, torch.randint(len(examples.edges), (_SCENES_A_STEP,)))
+    for step in range(steps):
+        loss, overlap = scene_loss(
+            refiner, examples, torch.randint(len(examples.edges), (_SCENES_A_STEP,)), 1 + (step % 3 == 0)
+        )
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(refiner.parameters(), 2.0)
@@ -62,28 +64,22 @@ def train(refiner: Refiner, examples: Examples, steps: int) -> Iterator[float]:
         yield overlap
 
 
-def scene_loss(refiner: Refiner, examples: Examples, scenes: Tensor) -> tuple[Tensor, float]:
-    """Every view is searched, given a sure view of the same scene and a near one with a careless box."""
+def scene_loss(
+    refiner: Refiner, examples: Examples, scenes: Tensor, given_views: int = 1
+) -> tuple[Tensor, float]:
+    """Every view is searched, given other views of the same scene with their boxes."""
     device = refiner.output.weight.device
-    layers = [kept[scenes].flatten(0, 1).to(device).permute(0, 3, 1, 2) / _LEVELS_A_UNIT for kept in examples.layers]
+    layers = [
+        kept[scenes].flatten(0, 1).to(device).permute(0, 3, 1, 2) / _LEVELS_A_UNIT for kept in examples.layers
+    ]
     truth, visible = examples.edges[scenes].flatten(0, 1).to(device), examples.visible[scenes].to(device)
     embedding = refiner.embed(layers)
 
-    order = torch.arange(VIEWS, device=device)
-    apart = (order[:, None] - order).abs()
-    usable = ((visible[:, None] > 0.7) + 1e-3) * (apart > 0)
+    usable = ((visible[:, None] > 0.7) + 1e-3) * (1 - torch.eye(VIEWS, device=device))
     first_view = (torch.arange(len(scenes), device=device) * VIEWS).repeat_interleave(VIEWS)
-    far, near = (
-        first_view + torch.multinomial((usable * preference).flatten(0, 1), 1)[:, 0]
-        for preference in (1, 1 / apart.clamp(min=1) ** 3)
-    )
-    near_is_sure = torch.rand(len(truth), device=device) < 0.25
-    slip = torch.randn_like(truth) * 4 * torch.rand_like(truth[:, :1]) * ~near_is_sure[:, None]
-    views = [
-        refiner.view(embedding[far], truth[far], torch.ones_like(near_is_sure)),
-        refiner.view(embedding[near], truth[near] + slip, near_is_sure),
-    ]
-    edges, logits = refiner(embedding, torch.cat(views, 1))
+    given = first_view[:, None] + torch.multinomial(usable.flatten(0, 1), given_views)
+    views = refiner.view(embedding, truth)
+    edges, logits = refiner(embedding, views[given].flatten(1, 2))
 
     truth, visible = truth[:, None, None], visible.flatten()[:, None, None]
     size = truth[..., 2:] - truth[..., :2]
