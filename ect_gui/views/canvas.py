@@ -4,7 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ect_gui import theme
@@ -130,6 +139,11 @@ class Canvas(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self.update()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift and self._redrawing:
+            self._redrawing = False
+            self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         document, point = self._document, event.position()

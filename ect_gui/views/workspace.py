@@ -90,7 +90,12 @@ class Workspace(QMainWindow):
 
     def _restore(self, layout: QByteArray) -> bool:
         """Twice: the first time, the docks' sizes do not yet allow for their tabs and titles."""
-        QTimer.singleShot(0, self, lambda: (self._drop_double_titles(), self.restoreState(layout)))
+
+        def again() -> None:
+            self._drop_double_titles()
+            self.restoreState(layout)
+
+        QTimer.singleShot(0, self, again)
         return self.restoreState(layout)
 
     def _share_out(self) -> None:

@@ -41,8 +41,8 @@ def make_window(qapp, qtbot, loop, errors, tmp_path):
         windows.append(Window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)))
         windows[-1].install_extensions()
         windows[-1].document.set_choice(TrackerChoice("kcf"))
+        windows[-1].showNormal()
         windows[-1].resize(1366, 740)
-        windows[-1].show()
         windows[-1].activateWindow()
         qtbot.waitUntil(windows[-1].isActiveWindow)
         return windows[-1]
