@@ -5,9 +5,10 @@ set -eu
 [ -n "${ECT_CHECK_DISPLAY:-}" ] || ECT_CHECK_DISPLAY=1 exec xvfb-run -a -s "-screen 0 1366x768x24" sh "$0" "$@"
 
 bundle=$(cd "${1:-dist/ect-labeller}" && pwd)
+screenshot=${2:-}
 scratch=$(mktemp -d)
 window=""
-trap '[ -z "$window" ] || kill "$window" 2>/dev/null; rm -rf "$scratch"' EXIT
+trap '[ -z "$window" ] || { kill "$window"; wait "$window"; } 2>/dev/null; rm -rf "$scratch"' EXIT
 unset PYTHONPATH PYTHONHOME QT_QPA_PLATFORM
 export XDG_CACHE_HOME="$scratch/cache" XDG_CONFIG_HOME="$scratch/config" XDG_STATE_HOME="$scratch/state"
 
@@ -15,15 +16,20 @@ ect() {
     PATH=/nonexistent "$bundle/ect" "$@"
 }
 
+photograph() {
+    [ -z "$screenshot" ] || ffmpeg -v error -y -f x11grab -i "$DISPLAY" -frames:v 1 "$screenshot"
+}
+
 fail() {
     echo "Failed: $1" >&2
+    photograph
     cat "$scratch"/state/ect-labeller/log/* >&2
     exit 1
 }
 
-# Run a command until it succeeds, for up to five minutes.
+# Run a command until it succeeds, for up to two minutes.
 await() {
-    limit=$(($(date +%s) + 300))
+    limit=$(($(date +%s) + 120))
     until "$@" >/dev/null 2>&1; do
         kill -0 "$window" && [ "$(date +%s)" -lt "$limit" ] || fail "$*"
         sleep 2
@@ -41,7 +47,7 @@ window=$!
 await has_box 0 manual
 xdotool mousemove 400 300 search --onlyvisible --name "ECT Labeller" windowfocus --sync key t
 await has_box 200 tracked
-[ -z "${2:-}" ] || ffmpeg -v error -y -f x11grab -i "$DISPLAY" -frames:v 1 "$2"
+photograph
 kill "$window"
 wait "$window" || fail "the window did not close cleanly"
 window=""

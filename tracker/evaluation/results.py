@@ -20,6 +20,7 @@ from tracker.evaluation.protocols import Outcome, given_frames
 from tracker.evaluation.trials import Trial
 from tracker.formats import read_labels, write_labels
 from tracker.labels.model import Annotation, Labels, Source, Track
+from tracker.resources import resource
 
 Result = TypeVar("Result", Outcome, Effort)
 
@@ -30,15 +31,24 @@ def recipe(trial: Trial, method: Method, protocol: Any) -> str:
     """A name for all that decides a result, so that one made another way is never taken for it."""
     settings = None if method.choice is None else method.choice.settings()
     program = _program() if method.two_sided else None
-    text = repr((trial.video.fingerprint, trial.truth.tobytes(), method, settings, protocol, program))
+    files = (
+        ()
+        if method.choice is None
+        else (method.choice.weights, method.choice.background, method.choice.refiner)
+    )
+    changed = [Path(file).stat().st_mtime_ns for file in files if file and Path(file).is_file()]
+    text = repr(
+        (trial.video.fingerprint, trial.truth.tobytes(), method, settings, protocol, program, changed)
+    )
     return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 @cache
 def _program() -> tuple[str, str]:
-    """The release, and a hash of the code that tracks, which changes more often in a checkout."""
+    """The release, and a hash of the code and models that track, which change more often in a checkout."""
     package = Path(tracker.__file__).parent
-    files = (file for folder in _TRACKING_CODE for file in sorted((package / folder).rglob("*.py")))
+    files = [file for folder in _TRACKING_CODE for file in sorted((package / folder).rglob("*.py"))]
+    files += sorted(resource("").glob("*.safetensors"))
     return version("ect-labeller"), hashlib.blake2b(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
