@@ -21,7 +21,7 @@ def picture_with(box):
     return picture
 
 
-def write_clip(path, gone_from=FRAMES):
-    pictures = (picture_with(true_box(n)) * (n < gone_from) for n in range(FRAMES))
+def write_clip(path, gone=()):
+    pictures = (picture_with(true_box(n)) * (n not in gone) for n in range(FRAMES))
     write_video(path, pictures, 25)
     return path

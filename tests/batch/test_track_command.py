@@ -37,13 +37,13 @@ def test_a_box_is_followed_from_its_frame_to_the_end():
 
 
 def test_it_runs_to_the_end_after_a_loss():
-    write_clip("lost.mp4", gone_from=10)
-    confidence = [float(row["confidence"]) for row in track("lost.mp4 --box 20,30,32,32")]
-    assert len(confidence) == FRAMES
-    assert confidence[5] > 0.5 > confidence[-1]
+    write_clip("lost.mp4", gone=(10, 11))
+    rows = {int(row["frame"]): row for row in track("lost.mp4 --box 20,30,32,32")}
+    assert float(rows[5]["confidence"]) > 0.5 > float(rows[10]["confidence"])
+    assert iou(box_of(rows[FRAMES - 1]), true_box(FRAMES - 1)) > 0.5
 
 
-@pytest.mark.parametrize("box", ["-10,-5,40,40", "30,30,4,20", "0,0,160,120"])
+@pytest.mark.parametrize("box", ["-10,-5,130,100", "30,30,4,20", "0,0,160,120"])
 def test_awkward_boxes_just_work(box):
     assert len(track(f"clip.mp4 --box {box} --frame 26")) == 4
 

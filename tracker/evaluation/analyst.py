@@ -53,13 +53,14 @@ def _reviewing(trial: Trial, tracker: Tracker) -> dict[int, float]:
 
 
 def _proposed(attempt: Attempt) -> int:
-    """The review list's first frame. If the list is empty, the same ranking over every box."""
+    """The review list's first frame. If the list is empty, the same ranking over every frame."""
     # The analyst sees where the object is gone, and draws nothing there.
     frames = [frame for frame in attempt.trial.present.tolist() if frame not in attempt.keyframes]
     boxes = [(1, frame, float(attempt.confidence[frame]), attempt.doubts[frame]) for frame in frames]
+    listed = doubtful_stretches(box for box in boxes if not np.isnan(attempt.boxes[box[1], 0]))
     # With all boxes equally sure, this comes to the middle of the longest gap.
     nearly_sure = [(track, frame, min(sure, 0.999), doubt) for track, frame, sure, doubt in boxes]
-    return (doubtful_stretches(boxes) or doubtful_stretches(nearly_sure, below=1))[0].best
+    return (listed or doubtful_stretches(nearly_sure, below=1))[0].best
 
 
 def _evenly(trial: Trial, count: int) -> Attempt:

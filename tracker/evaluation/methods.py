@@ -1,6 +1,6 @@
 """The ways of getting from keyframes to a box on every frame, which are what is compared."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +10,7 @@ from tracker.box import Box
 from tracker.evaluation.metrics import Floats
 from tracker.evaluation.trials import Trial
 from tracker.filling.fill import fill, gaps_of
-from tracker.filling.follow import Leg, follow
-from tracker.filling.results import Tick
+from tracker.filling.sweep import Leg, sweep
 from tracker.labels.model import Doubt
 from tracker.registry import TrackerChoice
 
@@ -58,25 +57,26 @@ class Attempt:
         """Fill every gap, or only the two beside a keyframe, as the product does."""
         gaps = gaps_of(_TRACK, self.keyframes, range(len(self.boxes)))
         gaps = [gap for gap in gaps if beside in (None, gap.first - 1, gap.last + 1)]
-        self._take(fill(self.trial.video, tracker, gaps))
-
-    def restart(self, tracker: Tracker, spans: Sequence[range]) -> None:
-        """Follow forward through each span from the true box on its first frame, knowing no other."""
-        legs = [Leg(_TRACK, span[0], self.trial.box(span[0]), span[-1]) for span in spans]
-        self._take(follow(self.trial.video, tracker, legs))
-
-    def spans(self) -> list[range]:
-        """From each keyframe to the frame before the next."""
-        given = list(self.keyframes)
-        return list(map(range, given, [*given[1:], len(self.boxes)]))
-
-    def _take(self, ticks: Iterator[Tick]) -> None:
-        for tick in ticks:
+        for tick in fill(self.trial.video, tracker, gaps):
             for _, frame, annotation in tick.proposals:
                 if frame not in self.keyframes:
                     self.boxes[frame] = np.nan if annotation is None else annotation.box
                     self.confidence[frame] = 0 if annotation is None else annotation.confidence
                     self.doubts[frame] = Doubt.LOST if annotation is None else annotation.doubt
+
+    def restart(self, tracker: Tracker, spans: Sequence[range]) -> None:
+        """The tracker's own boxes through each span, from the true box on its first frame alone."""
+        legs = [Leg(_TRACK, span[0], self.trial.box(span[0]), span[-1]) for span in spans]
+        for frame, _, steps in sweep(
+            self.trial.video, tracker, [leg for leg in legs if leg.start != leg.stop]
+        ):
+            for _, step in steps:
+                self.boxes[frame], self.confidence[frame] = step.box, step.confidence
+
+    def spans(self) -> list[range]:
+        """From each keyframe to the frame before the next."""
+        given = list(self.keyframes)
+        return list(map(range, given, [*given[1:], len(self.boxes)]))
 
 
 def held(boxes: Floats) -> Floats:

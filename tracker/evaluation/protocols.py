@@ -40,5 +40,5 @@ def from_keyframes(trial: Trial, method: Method, tracker: Tracker | None, every:
     else:
         attempt.restart(tracker, attempt.spans())
     seconds = np.nan if tracker is None else time.perf_counter() - start
-    # As the product's CSV holds it, so that ties in the ranking fall the same way.
-    return Outcome(trial.truth, np.array(given), attempt.boxes, attempt.confidence.round(4), seconds)
+    # As the product's CSV holds them, so that ties and boxes on a threshold fall the same way.
+    return Outcome(trial.truth, np.array(given), attempt.boxes.round(2), attempt.confidence.round(4), seconds)
