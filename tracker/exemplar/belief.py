@@ -22,8 +22,6 @@ class Belief:
         return finding.strength / self._usual if self._sightings else 1.0
 
     def trusts(self, finding: Finding) -> bool:
-        if self.status is Status.LOST:
-            return self.recognises(finding)
         return not self._cautious or (finding.strength >= K["sure"] and self.relative(finding) >= K["rel"])
 
     def recognises(self, finding: Finding) -> bool:
@@ -39,8 +37,8 @@ class Belief:
         if self._cautious:
             self.status = Status.LOST
 
-    def update(self, finding: Finding) -> None:
-        if self.trusts(finding):
+    def update(self, finding: Finding, trusted: bool) -> None:
+        if trusted:
             self._sightings += 1
             rate = max(K["hitrate"], 1 / self._sightings)
             self._usual += rate * (finding.strength - self._usual)

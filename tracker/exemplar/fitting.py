@@ -85,8 +85,12 @@ def _expectation(samples: Tensor, mixture: Gaussians, floor: Tensor) -> Tensor:
 
 def _k_means(samples: Tensor, components: int, seed: int) -> Tensor:
     """Where EM starts: samples x components, one 1 in each row."""
-    order = np.resize(np.random.default_rng(seed).permutation(len(samples)), components)
-    centres = samples[order.tolist()]
+    random = np.random.default_rng(seed)
+    centres = samples[random.integers(len(samples)), None]
+    while len(centres) < components:
+        # Each next centre is likelier to be drawn far from those that there are.
+        odds = torch.cdist(samples, centres).amin(1).cpu().double().numpy() ** 4 + 1e-12
+        centres = torch.cat([centres, samples[random.choice(len(samples), p=odds / odds.sum()), None]])
     for _ in range(10):
         shares = torch.eye(components, device=samples.device)[torch.cdist(samples, centres).argmin(1)]
         centres = shares.T @ samples / shares.sum(0).clamp(min=1)[:, None]

@@ -10,7 +10,7 @@ from tracker.box import Box
 from tracker.exemplar.crops import Vector
 from tracker.exemplar.looking import Floats, Response
 
-K = dict(qpow=0.25, prior=0.9, lda_pos=0.5)
+K = dict(qpow=0.25, prior=0.9, lda_pos=0.5, off=1)
 
 
 @dataclass(frozen=True)
@@ -53,15 +53,15 @@ def subcell_offset(scores: Floats, row: int, column: int) -> Vector:
 
 
 def locate(
-    response: Response, allowed: NDArray[np.bool_], prior: NDArray | float, subcell: bool, bias: Vector
+    response: Response, allowed: NDArray[np.bool_] | bool, prior: NDArray | float, subcell: bool, bias: Vector
 ) -> Finding:
     """The best of the `allowed` windows, each of which is favoured by its `prior`."""
     region, scores, merit = response.sight.region, response.scores, _merit(response)
     ranked = peaks(np.where(allowed, merit * prior, -np.inf))
     # A flat map, as of a blank picture, gives no reason to move.
-    peak = ranked[0] if np.ptp(merit) > 1e-6 else region.middle
+    peak = ranked[0] if ranked and np.ptp(merit) > 1e-6 else region.middle
     rival = max((float(merit[other]) for other in ranked[1:4]), default=0) / max(float(merit[peak]), 1e-6)
-    centre, size = region.centres[peak] + subcell * subcell_offset(scores, *peak) * region.step, region.size
+    centre, size = region.centres[peak] + subcell * (subcell_offset(scores, *peak) + K["off"] * response.ensemble.offset) * region.step, region.size
     near = _neighbours(peak)
     score, long_term = float(scores[near].max()), float(response.long_term[near].max())
     quality = min(max(score, 0), 1)

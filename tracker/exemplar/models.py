@@ -8,6 +8,7 @@ from torch import Tensor
 
 from tracker.box import Picture
 from tracker.exemplar.background import Background
+from tracker.exemplar.crops import Vector
 from tracker.exemplar.lda import Detectors, exemplar_detectors
 from tracker.exemplar.selection import (
     Scores,
@@ -27,6 +28,8 @@ class Exemplar:
     born: int
     window: Tensor
     thumbnail: Picture
+    # Windows lie on a grid, so the object was this many cells from the window's centre: x, y.
+    offset: tuple[float, float] = (0, 0)
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Ensemble:
     selected: list[int]
     candidates: list[int]
     selection: Selection | None
+    # Where the object is from the peak, in cells, as the exemplars' offsets have it.
+    offset: Vector
 
 
 class ObjectModel:
@@ -101,6 +106,7 @@ class ObjectModel:
             weights[0, selected] = (1 - self._settings.long_term_weight) * short_term_weights(
                 trust[selected], ages, self._settings.ageing
             )
+        shares = weights[0] * on_newest.clip(0.05, 0.6)
         filters, biases = detectors.joined(torch.from_numpy(weights).to(self._whitened.device))
         return Ensemble(
             tuple(self._exemplars),
@@ -112,6 +118,7 @@ class ObjectModel:
             selected,
             candidates,
             selection,
+            (shares / shares.sum()) @ np.array([each.offset for each in self._exemplars]),
         )
 
     def _select(
@@ -121,6 +128,6 @@ class ObjectModel:
         if not (rows and settings.select):
             return rows, [], None
         candidates = (self._long_term + ranked_candidates(on_newest[rows], settings.candidates)).tolist()
-        distances = model_distances(detectors.chosen(candidates).scores(self._whitened).cpu().numpy())
+        distances = model_distances(detectors.chosen(candidates).scores(self._whitened))
         selection = select_models(distances, settings.models, settings.tau)
         return [candidates[rank] for rank in selection.chosen], candidates, selection

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
 
 Scores = NDArray[np.float32]
 
@@ -35,14 +37,13 @@ def ranked_candidates(scores: Scores, count: int) -> NDArray[np.intp]:
     return np.argsort(-scores, kind="stable")[:count]
 
 
-def model_distances(scores: Scores) -> Scores:
+def model_distances(scores: Tensor) -> Scores:
     """Equation 7 between all rows of models x results, on standardised scores and as a mean.
 
     That makes it 2 - 2 x their correlation, whatever the features' scale and the run's length.
     """
-    centred = scores - scores.mean(1, keepdims=True)
-    unit = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9)
-    return 2 - 2 * unit @ unit.T
+    unit = functional.normalize(scores - scores.mean(1, keepdim=True), dim=1)
+    return 2 - 2 * (unit @ unit.T).cpu().numpy()
 
 
 def select_models(distances: Scores, most: int, threshold: float) -> Selection:

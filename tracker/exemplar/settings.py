@@ -110,17 +110,9 @@ class ExemplarSettings:
 
 ECT = ExemplarSettings()
 ECT_PAPER = ExemplarSettings(
-    memory=500,
-    radius=30,
-    refine=False,
-    motion=False,
-    cautious=False,
-    recover=False,
-    negatives=64,
-    ageing=0.001,
-    learn_every=1,
+    memory=500, radius=30, refine=False, motion=False, cautious=False, recover=False, coast=0, learn_every=1, refresh_every=30
 )
 ECT_OM = replace(ECT_PAPER, select=False)
 ECT_BM = replace(ECT_PAPER, components=1)
-ELDA_CNN = replace(ECT_PAPER, select=False, components=1)
+ELDA_CNN = replace(ECT_PAPER, select=False, components=1, ageing=0.001)
 ELDA = replace(ELDA_CNN, features="hog")

@@ -12,16 +12,20 @@ from tracker.box import Box, Picture
 from tracker.exemplar.background import Background
 from tracker.exemplar.belief import Belief
 from tracker.exemplar.course import Course
-from tracker.exemplar.crops import Region, thumbnail
+from tracker.exemplar.crops import Region, Vector, thumbnail
 from tracker.exemplar.cuts import CutDetector
 from tracker.exemplar.locating import K, Finding, locate, refiner_bias
 from tracker.exemplar.looking import Eyes, Keepsake, Response, Search, Sight
 from tracker.exemplar.models import Exemplar, ObjectModel
+from tracker.exemplar.recovery import Alibi, has_its_colours, outshines
 from tracker.exemplar.regions import near_region, ring, searched, wide_region
 from tracker.exemplar.settings import ExemplarSettings
 
 _FIRST_NEGATIVES = 400
 _MOST_VIEWS = 2
+_FRAMES_BETWEEN_WIDE_LOOKS = 4
+# A finding with this share of the usual strength shows the object clearly.
+_CLEAR = 0.8
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Target:
         self.belief = Belief(settings.cautious)
         self._cuts = CutDetector(picture)
         self._cut = False
+        self._alibi = Alibi(picture, self.course.box)
         self.frame, self.step = frame, Step(self.course.box, 1.0, Status.TRACKED)
         self.finding: Finding | None = None
         self._age = self._detected_at = self._learned_at = self._refreshed_at = 0
@@ -93,30 +98,45 @@ class Target:
         prior = np.exp(-offsets / (2 * K["prior"] ** 2)) if self.settings.motion else 1.0
         return locate(response, searched(region, self.settings), prior, self.settings.subcell, self._bias)
 
-    def wide_search(self, near: Finding) -> Search | None:
-        """None if there is no need."""
-        if (
-            not self.settings.recover
-            or self.belief.trusts(near)
-            or (self.belief.unsure > 1 and not self.belief.unseen and self.belief.unsure % 4)
-        ):
-            return None
-        course, turn = self.course, self.belief.unseen if self.belief.status is Status.LOST else 0
-        return self._search(
-            wide_region(course.centre, course.size, near.response.sight.region.geometry, course.extent, turn)
-        )
+    def look_further(self, picture: Picture, near: Finding) -> tuple[Finding, bool]:
+        """The best finding on this frame, searching wider if need be, and whether it is the object."""
+        belief, course = self.belief, self.course
+        if belief.status is not Status.LOST:
+            if belief.trusts(near):
+                return near, True
+        elif self._is_the_object(picture, near):
+            return near, True
+        # While something like the object is still in sight, an occasional wide look is enough.
+        if self.settings.recover and (belief.unseen or belief.unsure % _FRAMES_BETWEEN_WIDE_LOOKS == 0):
+            turn = belief.unseen if belief.status is Status.LOST else 0
+            response = self._look_wide(picture, course.centre, turn)
+            if self._is_the_object(picture, far := self._locate_anywhere(response, True)):
+                return far, True
+        return near, False
 
-    def locate_far(self, response: Response) -> Finding:
-        return locate(response, np.ones(response.scores.shape, bool), 1.0, self.settings.subcell, self._bias)
+    def _is_the_object(self, picture: Picture, candidate: Finding) -> bool:
+        if not (self.belief.recognises(candidate) and has_its_colours(candidate, picture)):
+            return False
+        before = self._look_wide(self._alibi.picture, candidate.centre, 0)
+        return outshines(candidate, self._locate_anywhere(before, self._alibi.others(before)))
 
-    def settle(self, picture: Picture, finding: Finding) -> None:
+    def _look_wide(self, picture: Picture, centre: Vector, turn: int) -> Response:
+        region = wide_region(centre, self.course.size, self._eyes.extractor.geometry, self.course.extent, turn)
+        return self._eyes.search(picture, {0: self._search(region)})[0]
+
+    def _locate_anywhere(self, response: Response, allowed: NDArray[np.bool_] | bool) -> Finding:
+        return locate(response, allowed, 1.0, self.settings.subcell, self._bias)
+
+    def settle(self, picture: Picture, finding: Finding, trusted: bool) -> None:
         """End a frame with its finding, and learn from that if it can be trusted."""
         belief, interrupted = self.belief, self.belief.unseen > 0 or self._cut
         self.finding, self._detected_at = finding, self._age
         clarity = belief.relative(finding)
-        belief.update(finding)
+        belief.update(finding, trusted)
         if belief.status is Status.TRACKED:
             self.course.correct(picture, finding, clarity, interrupted)
+            if self.settings.cautious and clarity > _CLEAR:
+                self._alibi.renew(picture, self.course.box, self._age)
         elif belief.unseen:
             self.course.drift(belief.status is Status.LOST)
         else:
@@ -133,10 +153,10 @@ class Target:
         if self._age - self._refreshed_at >= self.settings.refresh_every:
             self.background.refresh()
             self._refreshed_at = self._age
-        window = sight.windows[sight.region.cell_at(self.course.centre)].clone()
-        self.model.add_short_term(
-            Exemplar(self.frame, self._age, window, thumbnail(picture, self.course.box))
-        )
+        region, box = sight.region, self.course.box
+        cell = region.cell_at(self.course.centre)
+        offset = tuple((self.course.centre - region.centres[cell]) / region.step)
+        self.model.add_short_term(Exemplar(self.frame, self._age, sight.windows[cell].clone(), thumbnail(picture, box), offset))
 
     def _observe(self, sight: Sight, most: int) -> Lesson:
         cells = np.flatnonzero(ring(sight.region, self.course.centre, self.settings))

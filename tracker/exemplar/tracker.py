@@ -58,17 +58,9 @@ class ExemplarTracker(Tracker):
     def advance(self, picture: Picture, frame: int) -> dict[int, Step]:
         self._picture, targets = picture, self._targets
         near = {key: search for key, target in targets.items() if (search := target.begin(picture, frame))}
-        findings = {
-            key: targets[key].locate_near(each) for key, each in self._eyes.search(picture, near).items()
-        }
-        wide = {
-            key: search for key, finding in findings.items() if (search := targets[key].wide_search(finding))
-        }
-        for key, response in self._eyes.search(picture, wide).items():
-            if targets[key].belief.recognises(far := targets[key].locate_far(response)):
-                findings[key] = far
-        for key, finding in findings.items():
-            targets[key].settle(picture, finding)
+        for key, response in self._eyes.search(picture, near).items():
+            target = targets[key]
+            target.settle(picture, *target.look_further(picture, target.locate_near(response)))
         return {key: target.step for key, target in targets.items()}
 
     @computing()

@@ -13,7 +13,7 @@ from tracker.labels.model import Annotation, Doubt, Source
 
 Array = NDArray[np.float64]
 
-K = dict(arrived=0.35, size=0.5, tau=30, smooth=0.6, agree=0.45, power=1.0, cpow=1.0, lin=0.0, fail=0.3)
+K = dict(arrived=0.3, size=0, tau=30, smooth=0, agree=0.35, power=1.0, cpow=2.0, lin=0.0, fail=0.3)
 
 
 class Pass:
