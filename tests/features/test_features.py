@@ -53,14 +53,15 @@ def test_a_ramp_votes_for_the_two_orientations_beside_its_own(degrees):
 
 
 def test_each_histogram_is_normalised_by_the_four_blocks_that_hold_it():
-    histograms = torch.rand(1, 9, 4, 4)
-    blocks = (histograms[0, :, row : row + 2, column : column + 2] for row in (0, 1) for column in (1, 2))
-    expected = torch.cat([(histograms[0, :, 1, 2] / block.norm()).clamp(max=0.2) for block in blocks])
-    assert_allclose(block_normalised(histograms)[0, :, 1, 2], expected, atol=1e-5)
+    histograms = torch.rand(1, 9, 7, 7)
+    blocks = (histograms[0, :, row : row + 3 : 2, column : column + 3 : 2] for row in (0, 2) for column in (2, 4))
+    expected = torch.cat([(histograms[0, :, 2, 4] / block.norm()).clamp(max=0.2) for block in blocks])
+    assert_allclose(block_normalised(histograms)[0, :, 2, 4], expected, atol=1e-5)
 
 
 def test_a_64_pixel_patch_has_8_by_8_by_36_values():
-    assert Hog(CPU)(torch.zeros(1, 64, 64, 3, dtype=torch.uint8))[0].shape == (1, 36, 8, 8)
+    maps = Hog(CPU)(torch.randint(256, (1, 64, 64, 3), dtype=torch.uint8))
+    assert_allclose(all_windows(maps, Hog.layers)[0, 8, 8].view(8, 8, 36), maps[0][0, :, 1::2, 1::2].permute(1, 2, 0))
 
 
 def test_files_that_are_not_resnet_weights_are_refused(tmp_path):

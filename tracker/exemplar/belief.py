@@ -5,57 +5,58 @@ import numpy as np
 from tracker.base import Status
 from tracker.exemplar.locating import K, Finding
 
-K.update(sure=0.15, rel=0.4, seen=0.3, found=0.6, lost_after=8, hitrate=0.05, rival=0.7, foundlt=0.5)
+K.update(sure=0.15, rel=0.4, seen=0.3, found=0.62, lost_after=8, rival=0.7, clear=0.65, slow=0.02)
 
 
 class Belief:
-    """Judges each finding against how strong this object's findings usually are."""
+    """Judges each finding against how this object's findings usually are."""
 
     def __init__(self, cautious: bool) -> None:
         self._cautious = cautious
-        self._usual, self._usual_long_term, self._sightings = 0.0, 0.0, 0
+        self._usual_strength = self._usual_likeness = 0.0
+        self._sightings = 0
         self.status = Status.TRACKED
-        # Frames since the object was last tracked, and since anything like it was last seen.
-        self.unsure = self.unseen = 0
+        # Frames since anything like the object was seen, and detections since it was seen clearly.
+        self.unseen = self.unclear = 0
 
-    def relative(self, finding: Finding) -> float:
-        return finding.strength / self._usual if self._sightings else 1.0
+    def clarity(self, finding: Finding) -> float:
+        """The finding's strength over the usual one."""
+        return finding.strength / self._usual_strength if self._usual_strength else 1.0
+
+    def is_clear(self, finding: Finding) -> bool:
+        """Drift keeps a finding strong, since the short-term models go along; but not like the drawn boxes."""
+        return finding.likeness >= K["clear"] * self._usual_likeness
 
     def trusts(self, finding: Finding) -> bool:
-        return not self._cautious or (finding.strength >= K["sure"] and self.relative(finding) >= K["rel"])
+        return not self._cautious or self._reaches(finding, K["rel"])
 
     def recognises(self, finding: Finding) -> bool:
         """Where it was not expected, only a match nearly as good as the usual, with no rival, is the object."""
-        return (
-            finding.strength >= max(1.5 * K["sure"], K["found"] * self._usual)
-            and finding.long_term >= K["foundlt"] * self._usual_long_term
-            and finding.rival < K["rival"]
-        )
+        return finding.likeness >= max(1.5 * K["sure"], K["found"] * self._usual_likeness) and finding.rival < K["rival"]
 
     def interrupt(self) -> None:
         """After a cut, nothing is expected anywhere."""
-        if self._cautious:
-            self.status = Status.LOST
+        self.status = Status.LOST
 
     def update(self, finding: Finding, trusted: bool) -> None:
+        self.unclear = 0 if trusted and self.is_clear(finding) else self.unclear + 1
         if trusted:
             self._sightings += 1
-            rate = max(K["hitrate"], 1 / self._sightings)
-            self._usual += rate * (finding.strength - self._usual)
-            self._usual_long_term += rate * (finding.long_term - self._usual_long_term)
-            self.status, self.unsure, self.unseen = Status.TRACKED, 0, 0
-            return
-        glimpsed = (
-            self.status is not Status.LOST
-            and finding.strength >= K["sure"]
-            and self.relative(finding) >= K["seen"]
-        )
-        self.unsure, self.unseen = self.unsure + 1, 0 if glimpsed else self.unseen + 1
-        if self.status is not Status.LOST:
+            self._usual_strength += max(0.05, 1 / self._sightings) * (finding.strength - self._usual_strength)
+            rate = max(K["slow"], 1 / self._sightings) if not self.unclear else K["slow"] / 4
+            self._usual_likeness += rate * (finding.likeness - self._usual_likeness)
+            self.status, self.unseen = Status.TRACKED, 0
+        elif self.status is Status.LOST:
+            self.unseen += 1
+        else:
+            self.unseen = 0 if self._reaches(finding, K["seen"]) else self.unseen + 1
             self.status = Status.LOST if self.unseen >= K["lost_after"] else Status.UNCERTAIN
 
     def confidence(self, finding: Finding) -> float:
-        """From 0 to 1. The long-term score counts as well, since drift does not weaken the short-term models."""
-        evidence = 8 * finding.strength + 4 * finding.long_term - 2 * finding.rival - 3
+        """From 0 to 1."""
+        evidence = 4 * finding.strength + 9 * finding.likeness - 2 * finding.rival - 4
         ceiling = {Status.TRACKED: 1.0, Status.UNCERTAIN: 0.5, Status.LOST: 0.1}[self.status]
-        return ceiling / (1 + float(np.exp(-np.clip(evidence, -20, 20))))
+        return ceiling / (1 + float(np.exp(-evidence)))
+
+    def _reaches(self, finding: Finding, clarity: float) -> bool:
+        return finding.strength >= K["sure"] and self.clarity(finding) >= clarity

@@ -20,7 +20,7 @@ K.update(
     steady=0.8,
     coastrel=0.8,
     asp=1.0,
-    pull=0.0,
+    pull=0.0, q=0.65, grow=0.55,
 )
 
 _SMALLEST = 4
@@ -43,8 +43,9 @@ class Course:
         return Box.around(*self.centre.tolist(), *self.size.tolist())
 
     @property
-    def is_steady(self) -> bool:
-        return self._motion.agreement >= K["steady"]
+    def agreement(self) -> float:
+        """How rigidly the box's pixels moved to this frame, from 0 to 1."""
+        return self._motion.agreement
 
     def predict(self, picture: Picture, tracked: bool) -> tuple[Vector, Vector]:
         """The centre and size to expect on this picture."""
@@ -55,7 +56,7 @@ class Course:
             else Motion(expected, 1.0, 0.0)
         )
         growth = (
-            np.clip(self._motion.growth, 0.9, 1.1) if self._resizes and self._motion.agreement > 0.4 else 1
+            np.clip(self._motion.growth, 0.9, 1.1) if self._resizes and self._motion.agreement > K['grow'] else 1
         )
         self._predicted = (self.centre + self._motion.shift).clip(0, self.extent), self.size * growth
         return self._predicted
@@ -68,7 +69,7 @@ class Course:
         centre, size = self._predicted
         # The more rigidly the pixels moved, the more the prediction is worth, unless the object is elsewhere.
         rigid = self._motion.agreement * (np.abs((finding.centre - centre) / size).max() < 0.25)
-        rate = (K["size_rate"] + rigid * (K["rigid_rate"] - K["size_rate"])) * min(clarity, 1) ** K["clar"]
+        rate = (K["size_rate"] + rigid * (K["rigid_rate"] - K["size_rate"])) * min(clarity, finding.quality / K["q"], 1) ** K["clar"]
         change = np.log(finding.size / size)
         change = (
             change.mean()
@@ -83,6 +84,10 @@ class Course:
         self._move(picture, finding.centre + rigid * (1 - K["pos_rate"]) * (centre - finding.centre), size)
         if interrupted:
             self._velocity = velocity
+
+    def jump(self, picture: Picture, finding: Finding) -> None:
+        self._move(picture, finding.centre, np.sqrt(finding.size * finding.response.sight.region.size))
+        self._velocity = np.zeros(2)
 
     def glimpse(self, finding: Finding) -> None:
         self.centre = finding.centre.clip(0, self.extent)

@@ -13,6 +13,7 @@ _SIDE = 128
 # The box's mean side on the patch. Small objects are enlarged less, so that the patch spans a camera's jolt.
 _BOX = 44
 _MOST_ZOOM = 1.3
+_SMALL = 22
 _GRID = np.stack(np.meshgrid(*[np.linspace(-0.33, 0.33, 5)] * 2), -1).reshape(-1, 2)
 _LUCAS_KANADE = {
     "winSize": (9, 9),
@@ -58,7 +59,9 @@ class Patch:
         shifts = after - growth * before
         shift = np.median(shifts, 0)
         agreeing = np.hypot(*(shifts - shift).T) < 0.7
-        return Motion(expected + shift * self._scale, growth, float(agreeing.sum()) / len(_GRID))
+        # On a small object, the points' windows see mostly background.
+        own = min(np.sqrt(self._size.prod()) / _SMALL, 1)
+        return Motion(expected + shift * self._scale, growth, own * float(agreeing.sum()) / len(_GRID))
 
     def _cut(self, picture: Picture, centre: Vector) -> Picture:
         region = Box.around(*centre.tolist(), *(self._scale * _SIDE).tolist())

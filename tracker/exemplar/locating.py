@@ -10,7 +10,7 @@ from tracker.box import Box
 from tracker.exemplar.crops import Vector
 from tracker.exemplar.looking import Floats, Response
 
-K = dict(qpow=0.25, prior=0.9, lda_pos=0.5, off=1)
+K = dict(qpow=0.5, prior=0.9, lda_pos=0.4, off=1)
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,11 @@ class Finding:
         """How well detectors and refiner agree that this is the object, from 0 to 1."""
         return float(np.sqrt(np.clip(self.score, 0, 1) * self.quality))
 
+    @property
+    def likeness(self) -> float:
+        """The same by the drawn boxes alone."""
+        return float(np.sqrt(np.clip(self.long_term, 0, 1) * self.quality))
+
 
 def peaks(scores: NDArray) -> list[tuple[int, int]]:
     """Non-maximum suppression, step 3 of Algorithm 1: the windows that no neighbour beats, best first."""
@@ -53,17 +58,17 @@ def subcell_offset(scores: Floats, row: int, column: int) -> Vector:
 
 
 def locate(
-    response: Response, allowed: NDArray[np.bool_] | bool, prior: NDArray | float, subcell: bool, bias: Vector
+    response: Response, scores: Floats, allowed: NDArray[np.bool_] | bool, prior: NDArray | float, subcell: bool, bias: Vector
 ) -> Finding:
     """The best of the `allowed` windows, each of which is favoured by its `prior`."""
-    region, scores, merit = response.sight.region, response.scores, _merit(response)
+    region, merit = response.sight.region, _merit(response, scores)
     ranked = peaks(np.where(allowed, merit * prior, -np.inf))
     # A flat map, as of a blank picture, gives no reason to move.
     peak = ranked[0] if ranked and np.ptp(merit) > 1e-6 else region.middle
     rival = max((float(merit[other]) for other in ranked[1:4]), default=0) / max(float(merit[peak]), 1e-6)
     centre, size = region.centres[peak] + subcell * (subcell_offset(scores, *peak) + K["off"] * response.ensemble.offset) * region.step, region.size
     near = _neighbours(peak)
-    score, long_term = float(scores[near].max()), float(response.long_term[near].max())
+    score, long_term = float(response.scores[near].max()), float(response.long_term[near].max())
     quality = min(max(score, 0), 1)
     if response.quality is not None:
         corners = _fitted_corners(response, merit, peak) + bias
@@ -77,13 +82,13 @@ def locate(
 def refiner_bias(response: Response) -> Vector:
     """What must be added to the refiner's corners to get back the drawn box that `response` is centred on."""
     region = response.sight.region
-    return region.middle_corners - _fitted_corners(response, _merit(response), region.middle)
+    return region.middle_corners - _fitted_corners(response, _merit(response, response.scores), region.middle)
 
 
-def _merit(response: Response) -> Floats:
+def _merit(response: Response, scores: Floats) -> Floats:
     if response.quality is None:
-        return response.scores
-    return response.scores.clip(1e-3) * response.quality ** K["qpow"]
+        return scores
+    return scores.clip(1e-3) * response.quality ** K["qpow"]
 
 
 def _neighbours(cell: tuple[int, int]) -> tuple[slice, ...]:

@@ -1,12 +1,21 @@
 """Picking an object up again where it was not expected, without taking a look-alike for it."""
 
+from collections.abc import Callable
+from weakref import WeakMethod
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from tracker.base import Status
 from tracker.box import Box, Picture
-from tracker.exemplar.crops import Vector, thumbnail
-from tracker.exemplar.locating import Finding
-from tracker.exemplar.looking import Response
+from tracker.exemplar.belief import Belief
+from tracker.exemplar.course import Course
+from tracker.exemplar.crops import Region, thumbnail
+from tracker.exemplar.locating import Finding, K
+from tracker.exemplar.regions import wide_region
+
+K.update(better=1.4)
 
 # The Bhattacharyya coefficient between the colours of a candidate and of the most alike exemplar.
 _LEAST_LIKENESS = 0.65
@@ -17,27 +26,42 @@ _MARGIN = 1.15
 _FRAMES_BETWEEN_COPIES = 12
 
 
-class Alibi:
-    """A recent picture on which the object was clearly seen. Whatever else was on it is not the object."""
-
-    def __init__(self, picture: Picture, box: Box) -> None:
-        self.picture, self._box, self._age = picture.copy(), box, 0
-
-    def renew(self, picture: Picture, box: Box, age: int) -> None:
-        if age - self._age >= _FRAMES_BETWEEN_COPIES:
-            self.picture, self._box, self._age = picture.copy(), box, age
-
-    def others(self, response: Response) -> np.ndarray:
-        """The windows, of a search on that picture, that are clear of the object."""
-        apart: Vector = np.abs(response.sight.region.centres - self._box.centre) / self._box[2:]
-        return apart.max(-1) > 0.7
+# Finds the best of the allowed windows of a region of a picture.
+Finder = Callable[[Picture, Region, NDArray[np.bool_] | bool], Finding]
 
 
-def outshines(candidate: Finding, bystander: Finding) -> bool:
-    return candidate.strength > _MARGIN * bystander.strength
+class Recovery:
+    """Keeps a recent picture on which the object was clear. Whatever else was on it is not the object."""
+
+    def __init__(self, picture: Picture, box: Box, belief: Belief, find: Finder) -> None:
+        self._belief, self._find = belief, WeakMethod(find)
+        self._picture, self._box, self._copied_at = picture.copy(), box, 0
+        self._size, self._turn = np.array(box[2:]), 0
+
+    def seen_clearly(self, picture: Picture, box: Box, age: int) -> None:
+        self._size, self._turn = np.array(box[2:]), 0
+        if age - self._copied_at >= _FRAMES_BETWEEN_COPIES:
+            self._picture, self._box, self._copied_at = picture.copy(), box, age
+
+    def look_wider(self, picture: Picture, course: Course, near: Finding) -> Finding | None:
+        """The object, if this turn's region shows it much more clearly than `near` does."""
+        geometry = near.response.sight.region.geometry
+        region = wide_region(course.centre, self._size, geometry, course.extent, self._turn)
+        self._turn += 1
+        far = self._find()(picture, region, True)
+        better = far.likeness > K["better"] * near.likeness or self._belief.status is Status.LOST
+        return far if better and self.confirms(picture, far) else None
+
+    def confirms(self, picture: Picture, candidate: Finding) -> bool:
+        if not (self._belief.recognises(candidate) and _has_its_colours(candidate, picture)):
+            return False
+        seen = candidate.response.sight.region
+        region = wide_region(candidate.centre, seen.size, seen.geometry, np.array(picture.shape[1::-1]), 0)
+        clear_of_the_object = (np.abs(region.centres - self._box.centre) / self._box[2:]).max(-1) > 0.7
+        return candidate.likeness > _MARGIN * self._find()(self._picture, region, clear_of_the_object).likeness
 
 
-def has_its_colours(candidate: Finding, picture: Picture) -> bool:
+def _has_its_colours(candidate: Finding, picture: Picture) -> bool:
     """The detectors go mostly by shape, so they take the same thing in other colours for the object."""
     colours = _colours(thumbnail(picture, candidate.box))
     ensemble = candidate.response.ensemble

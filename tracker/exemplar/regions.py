@@ -11,25 +11,29 @@ from tracker.features.base import Geometry
 _RING_PIXELS = 5
 _RING_CELLS = 0.75
 # Where the radius goes with the object, so does the ring.
-_SCALED_RING_CELLS = 1.9
-# A radius in pixels is held between these numbers of cells, so that any box can move and none is too dear.
-_RADIUS_CELLS = (1.5, 14)
-_WIDE_REACH = 12
+_SCALED_RING_BOXES = 0.38
+# A radius in pixels is held between these, so that any box can move and none is too dear.
+_LEAST_RADIUS_CELLS = 1.5
+_MOST_RADIUS_BOXES = 1.8
+# In boxes.
+_WIDE_REACH = 2.4
 
 
 def near_region(centre: Vector, size: Vector, geometry: Geometry, settings: ExemplarSettings) -> Region:
     if not settings.radius:
-        return Region(centre, size, (settings.reach, settings.reach), geometry)
+        reach = round(settings.reach * geometry.cells_a_box)
+        return Region(centre, size, (reach, reach), geometry)
     across, down = (_radii(size, geometry, settings).astype(int) + max(geometry.border, 1)).tolist()
     return Region(centre, size, (across, down), geometry)
 
 
 def wide_region(centre: Vector, size: Vector, geometry: Geometry, extent: Vector, turn: int) -> Region:
     """Round the last place on every other turn; between those, the picture's tiles from near to far."""
-    around = Region(centre, size, (_WIDE_REACH, _WIDE_REACH), geometry)
+    reach = round(_WIDE_REACH * geometry.cells_a_box)
+    around = Region(centre, size, (reach, reach), geometry)
     if turn % 2 == 0:
         return around
-    counts = np.ceil(extent / (around.step * (2 * _WIDE_REACH - 2)))
+    counts = np.ceil(extent / (around.step * (2 * reach - 2)))
     lines = [(np.arange(count) + 0.5) * side / count for side, count in zip(extent, counts, strict=True)]
     tiles = np.stack(np.meshgrid(*lines), -1).reshape(-1, 2)
     nearest_first = np.argsort(np.hypot(*(tiles - centre).T), kind="stable")
@@ -48,10 +52,11 @@ def ring(region: Region, result: Vector, settings: ExemplarSettings) -> NDArray[
     """The negatives: the searched windows that lie away from the result."""
     apart = region.centres - result
     pixels, cells = (np.hypot(each[..., 0], each[..., 1]) for each in (apart, apart / region.step))
-    away = (pixels > _RING_PIXELS) & (cells > _RING_CELLS) if settings.radius else cells > _SCALED_RING_CELLS
+    away = (pixels > _RING_PIXELS) & (cells > _RING_CELLS) if settings.radius else cells > _SCALED_RING_BOXES * region.geometry.cells_a_box
     return searched(region, settings) & away
 
 
 def _radii(size: Vector, geometry: Geometry, settings: ExemplarSettings) -> Vector:
     """The search radius across and down, in cells."""
-    return (settings.radius * geometry.box / (size * geometry.stride)).clip(*_RADIUS_CELLS)
+    boxes = np.minimum(settings.radius / size, _MOST_RADIUS_BOXES)
+    return np.maximum(boxes * geometry.cells_a_box, _LEAST_RADIUS_CELLS)

@@ -40,7 +40,7 @@ class ExemplarSettings:
         60, "Memory", "How many past results are kept as short-term models.", limits=(1, 2000)
     )
     long_term_weight: float = setting(
-        0.25,
+        0.35,
         "Long-term weight",
         "The share of the drawn boxes in equation 1. More resists drift; less follows change.",
         limits=(0, 1),
@@ -87,7 +87,7 @@ class ExemplarSettings:
         True, "Search wider when unsure", "Look farther and farther for a lost object.", paper=False
     )
     coast: int = setting(
-        0,
+        2,
         "Frames to coast",
         "While the object hardly changes, follow it by its pixels for up to this many frames between detections.",
         limits=(0, 10),
@@ -97,22 +97,24 @@ class ExemplarSettings:
     # Added to the covariance's diagonal, as a share of the offline background's mean variance.
     ridge: float = 2.0
     # How many samples the offline background weighs against the online ones.
-    offline_count: int = 500
+    offline_count: int = 2000
     negatives: int = 24
+    # The share of the box's points that must move as one for the tracker to coast.
+    steady: float = 0.68
     # A short-term model's weight is divided by 1 + `ageing` x its age in frames.
     ageing: float = 0.3
     # Frames between learning steps, and between factorings of the covariance.
     learn_every: int = 2
     refresh_every: int = 20
-    # Cells each way that are searched when the radius goes with the object.
-    reach: int = 6
+    # How far to search, in boxes, when the radius goes with the object.
+    reach: float = 1.2
 
 
 ECT = ExemplarSettings()
 ECT_PAPER = ExemplarSettings(
-    memory=500, radius=30, refine=False, motion=False, cautious=False, recover=False, coast=0, learn_every=1, refresh_every=30
+    memory=500, radius=30, refine=False, motion=False, cautious=False, recover=False, coast=0, learn_every=1, refresh_every=50, offline_count=50_000, ridge=0.7, long_term_weight=0.35
 )
 ECT_OM = replace(ECT_PAPER, select=False)
 ECT_BM = replace(ECT_PAPER, components=1)
 ELDA_CNN = replace(ECT_PAPER, select=False, components=1, ageing=0.001)
-ELDA = replace(ELDA_CNN, features="hog")
+ELDA = replace(ELDA_CNN, features="hog", ridge=2.0, long_term_weight=0.25, offline_count=2000)

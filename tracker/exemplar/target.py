@@ -12,20 +12,19 @@ from tracker.box import Box, Picture
 from tracker.exemplar.background import Background
 from tracker.exemplar.belief import Belief
 from tracker.exemplar.course import Course
-from tracker.exemplar.crops import Region, Vector, thumbnail
+from tracker.exemplar.crops import Region, thumbnail
 from tracker.exemplar.cuts import CutDetector
 from tracker.exemplar.locating import K, Finding, locate, refiner_bias
 from tracker.exemplar.looking import Eyes, Keepsake, Response, Search, Sight
 from tracker.exemplar.models import Exemplar, ObjectModel
-from tracker.exemplar.recovery import Alibi, has_its_colours, outshines
-from tracker.exemplar.regions import near_region, ring, searched, wide_region
+from tracker.exemplar.recovery import Recovery
+from tracker.exemplar.regions import near_region, ring, searched
 from tracker.exemplar.settings import ExemplarSettings
 
 _FIRST_NEGATIVES = 400
 _MOST_VIEWS = 2
-_FRAMES_BETWEEN_WIDE_LOOKS = 4
-# A finding with this share of the usual strength shows the object clearly.
-_CLEAR = 0.8
+_CLEAR_ENOUGH_TO_COAST = 0.8
+K.update(every=6)
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Target:
         self.belief = Belief(settings.cautious)
         self._cuts = CutDetector(picture)
         self._cut = False
-        self._alibi = Alibi(picture, self.course.box)
+        self._recovery = Recovery(picture, self.course.box, self.belief, self._find)
         self.frame, self.step = frame, Step(self.course.box, 1.0, Status.TRACKED)
         self.finding: Finding | None = None
         self._age = self._detected_at = self._learned_at = self._refreshed_at = 0
@@ -78,72 +77,69 @@ class Target:
         self._cut = self.settings.cautious and self._cuts.is_cut(picture)
         if self._cut:
             self.belief.interrupt()
-        tracked = self.belief.status is Status.TRACKED
-        centre, size = self.course.predict(picture, tracked)
-        if (
-            tracked
-            and self.finding
-            and self._age - self._detected_at <= self.settings.coast
-            and self.course.is_steady
-            and self.belief.relative(self.finding) > K["coastrel"]
-        ):
+        centre, size = self.course.predict(picture, self.belief.status is Status.TRACKED)
+        if self._may_coast():
             self.course.coast(picture)
             self.step = Step(self.course.box, self.step.confidence, Status.TRACKED)
             return None
         return self._search(near_region(centre, size, self._eyes.extractor.geometry, self.settings))
 
-    def locate_near(self, response: Response) -> Finding:
-        region = response.sight.region
-        offsets = (((region.centres - region.centre) / region.size) ** 2).sum(-1)
-        prior = np.exp(-offsets / (2 * K["prior"] ** 2)) if self.settings.motion else 1.0
-        return locate(response, searched(region, self.settings), prior, self.settings.subcell, self._bias)
+    def finish(self, picture: Picture, response: Response) -> None:
+        """End a frame with the response to its search, and learn from the result if it can be trusted."""
+        belief = self.belief
+        finding = self._locate_near(response)
+        lost = belief.status is Status.LOST
+        trusted = self._recovery.confirms(picture, finding) if lost else belief.trusts(finding)
+        far = None
+        if self.settings.recover and self._is_time_to_look_wider(finding, trusted):
+            far = self._recovery.look_wider(picture, self.course, finding)
+        self.finding, self._detected_at = far or finding, self._age
 
-    def look_further(self, picture: Picture, near: Finding) -> tuple[Finding, bool]:
-        """The best finding on this frame, searching wider if need be, and whether it is the object."""
-        belief, course = self.belief, self.course
-        if belief.status is not Status.LOST:
-            if belief.trusts(near):
-                return near, True
-        elif self._is_the_object(picture, near):
-            return near, True
-        # While something like the object is still in sight, an occasional wide look is enough.
-        if self.settings.recover and (belief.unseen or belief.unsure % _FRAMES_BETWEEN_WIDE_LOOKS == 0):
-            turn = belief.unseen if belief.status is Status.LOST else 0
-            response = self._look_wide(picture, course.centre, turn)
-            if self._is_the_object(picture, far := self._locate_anywhere(response, True)):
-                return far, True
-        return near, False
-
-    def _is_the_object(self, picture: Picture, candidate: Finding) -> bool:
-        if not (self.belief.recognises(candidate) and has_its_colours(candidate, picture)):
-            return False
-        before = self._look_wide(self._alibi.picture, candidate.centre, 0)
-        return outshines(candidate, self._locate_anywhere(before, self._alibi.others(before)))
-
-    def _look_wide(self, picture: Picture, centre: Vector, turn: int) -> Response:
-        region = wide_region(centre, self.course.size, self._eyes.extractor.geometry, self.course.extent, turn)
-        return self._eyes.search(picture, {0: self._search(region)})[0]
-
-    def _locate_anywhere(self, response: Response, allowed: NDArray[np.bool_] | bool) -> Finding:
-        return locate(response, allowed, 1.0, self.settings.subcell, self._bias)
-
-    def settle(self, picture: Picture, finding: Finding, trusted: bool) -> None:
-        """End a frame with its finding, and learn from that if it can be trusted."""
-        belief, interrupted = self.belief, self.belief.unseen > 0 or self._cut
-        self.finding, self._detected_at = finding, self._age
-        clarity = belief.relative(finding)
-        belief.update(finding, trusted)
-        if belief.status is Status.TRACKED:
+        clarity, interrupted = belief.clarity(self.finding), belief.unseen > 0 or self._cut
+        belief.update(self.finding, trusted or far is not None)
+        if far:
+            self.course.jump(picture, far)
+        elif trusted:
             self.course.correct(picture, finding, clarity, interrupted)
-            if self.settings.cautious and clarity > _CLEAR:
-                self._alibi.renew(picture, self.course.box, self._age)
         elif belief.unseen:
             self.course.drift(belief.status is Status.LOST)
         else:
             self.course.glimpse(finding)
-        self.step = Step(self.course.box, belief.confidence(finding), belief.status, self._cut)
+        self.step = Step(self.course.box, belief.confidence(self.finding), belief.status, self._cut)
+        if not belief.unclear:
+            self._recovery.seen_clearly(picture, self.course.box, self._age)
         if belief.status is Status.TRACKED and self._age - self._learned_at >= self.settings.learn_every:
-            self._learn(picture, finding.response.sight)
+            self._learn(picture, self.finding.response.sight)
+
+    def _may_coast(self) -> bool:
+        return (
+            self._age - self._detected_at <= self.settings.coast
+            and self.course.agreement >= self.settings.steady
+            and self.finding is not None
+            and not self.belief.unclear
+            and self.belief.clarity(self.finding) > _CLEAR_ENOUGH_TO_COAST
+        )
+
+    def _is_time_to_look_wider(self, near: Finding, trusted: bool) -> bool:
+        """On every frame while nothing is in sight; now and then while something is, but not clearly."""
+        belief = self.belief
+        if not trusted:
+            return bool(belief.unseen or belief.unclear % 3 == 0 or not self._was_uncertain())
+        return not belief.is_clear(near) and belief.unclear % K["every"] == K["every"] - 1
+
+    def _was_uncertain(self) -> bool:
+        return self.step.status is Status.UNCERTAIN
+
+    def _locate_near(self, response: Response) -> Finding:
+        region = response.sight.region
+        offsets = (((region.centres - region.centre) / region.size) ** 2).sum(-1)
+        prior = np.exp(-offsets / (2 * K["prior"] ** 2)) if self.settings.motion else 1.0
+        return locate(response, response.scores, searched(region, self.settings), prior, self.settings.subcell, self._bias)
+
+    def _find(self, picture: Picture, region: Region, allowed: NDArray[np.bool_] | bool) -> Finding:
+        """By the long-term models alone, since the short-term ones may have drifted."""
+        response = self._eyes.search(picture, {0: self._search(region)})[0]
+        return locate(response, response.long_term, allowed, 1.0, self.settings.subcell, self._bias)
 
     def _search(self, region: Region) -> Search:
         return Search(region, self.model.ensemble, torch.cat(self._views) if self._views else None)

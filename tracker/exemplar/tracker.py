@@ -59,8 +59,7 @@ class ExemplarTracker(Tracker):
         self._picture, targets = picture, self._targets
         near = {key: search for key, target in targets.items() if (search := target.begin(picture, frame))}
         for key, response in self._eyes.search(picture, near).items():
-            target = targets[key]
-            target.settle(picture, *target.look_further(picture, target.locate_near(response)))
+            targets[key].finish(picture, response)
         return {key: target.step for key, target in targets.items()}
 
     @computing()

@@ -36,6 +36,10 @@ class Geometry:
     # The windows this near the grid's edge reach past the crop.
     border: int
 
+    @property
+    def cells_a_box(self) -> float:
+        return self.box / self.stride
+
 
 class Extractor(Protocol):
     device: torch.device

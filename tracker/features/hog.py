@@ -14,8 +14,10 @@ _CLIP = 0.2
 
 
 class Hog:
-    geometry = Geometry(box=64, stride=_CELL, origin=0, base=_CELL, border=4)
-    layers: tuple[Layer, ...] = (Layer("HOG", 4 * _ORIENTATIONS, reduced=None, cells=8),)
+    """Cells are computed every half cell, so that windows lie 4 px apart: cell (i, j) is centred on (4i, 4j)."""
+
+    geometry = Geometry(box=64, stride=_CELL // 2, origin=0, base=0, border=8)
+    layers: tuple[Layer, ...] = (Layer("HOG", 4 * _ORIENTATIONS, reduced=None, cells=8, spacing=2),)
     identity = "hog"
 
     def __init__(self, device: torch.device) -> None:
@@ -35,15 +37,19 @@ def cell_histograms(grey: Tensor) -> Tensor:
     votes = grey.new_zeros(*grey.shape, _ORIENTATIONS)
     votes.scatter_(3, lower % _ORIENTATIONS, magnitude * (1 - share))
     votes.scatter_(3, (lower + 1) % _ORIENTATIONS, magnitude * share)
-    # A mean over 2 x 2 half cells more shares votes with neighbouring cells, so that shifts act smoothly.
+    # Two means in turn share each vote with the neighbouring cells, so that shifts act smoothly.
     halves = functional.avg_pool2d(votes.permute(0, 3, 1, 2), _CELL // 2)
     halves = functional.avg_pool2d(halves, 2, 1, 1, count_include_pad=False)
-    return functional.avg_pool2d(halves, 3, 2)
+    return functional.avg_pool2d(halves, 3, 1, 1, count_include_pad=False)
 
 
 def block_normalised(histograms: Tensor) -> Tensor:
     """Each histogram four times: divided by the energy of each 2 x 2 block that holds its cell, and clipped."""
-    energy = functional.pad(histograms.square().sum(1, keepdim=True), (1, 1, 1, 1), mode="replicate")
-    gain = (4 * functional.avg_pool2d(energy, 2, 1) + 1e-6).rsqrt()
-    gains = gain[:, :, :-1, :-1], gain[:, :, :-1, 1:], gain[:, :, 1:, :-1], gain[:, :, 1:, 1:]
-    return torch.cat([histograms * each for each in gains], 1).clamp(max=_CLIP)
+    energy = functional.pad(histograms.square().sum(1, keepdim=True), (2, 2, 2, 2), mode="replicate")
+    gain = (sum(_corners(energy), energy.new_tensor(1e-6))).rsqrt()
+    return torch.cat([histograms * each for each in _corners(gain)], 1).clamp(max=_CLIP)
+
+
+def _corners(maps: Tensor) -> tuple[Tensor, ...]:
+    """The maps shifted to each corner of a block, whose cells are two places apart."""
+    return maps[:, :, :-2, :-2], maps[:, :, :-2, 2:], maps[:, :, 2:, :-2], maps[:, :, 2:, 2:]
