@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import gc
 import logging
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.diagnostics import log_path
+from tracker.threads import budget_threads
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QCoreApplication
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from ect_gui.window import Window
 
 NAME = "ECT Labeller"
-
-_SMALL_CPU = 4
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -50,9 +48,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def start() -> "Window":
     """Make the application and its event loop, and show the window."""
-    if (os.cpu_count() or 1) <= _SMALL_CPU:
-        # Beside the decoder and the window, a second thread of torch only waits for a core.
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
+    budget_threads()
     if sys.platform == "win32":
         # Its libraries fail to load there once Qt's have.
         import_module("torch")

@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tracker.threads import budget_threads
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+budget_threads()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

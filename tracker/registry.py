@@ -30,7 +30,9 @@ class Entry:
 _EXEMPLAR = "tracker.exemplar.build:build"
 
 TRACKERS = {
-    "ect": Entry("ECT", _EXEMPLAR, "tracker.exemplar.settings:ECT", {"fast": {"coast": 2}}),
+    "ect": Entry(
+        "ECT", _EXEMPLAR, "tracker.exemplar.settings:ECT", {"fast": {"coast": 5, "steady": 0.3, "reach": 1.0}}
+    ),
     "ect-paper": Entry("ECT as published", _EXEMPLAR, "tracker.exemplar.settings:ECT_PAPER"),
     "ect-om": Entry("ECT without model selection", _EXEMPLAR, "tracker.exemplar.settings:ECT_OM"),
     "ect-bm": Entry("ECT without the mixture", _EXEMPLAR, "tracker.exemplar.settings:ECT_BM"),

@@ -7,7 +7,7 @@ from tracker.box import Box, Picture
 
 
 def resampled(picture: Picture, box: Box, size: tuple[int, int], most: int = 3) -> Picture:
-    """The box's contents at that size, with the picture's edge carried on. The cost depends only on `size`."""
+    """The box's contents at that size, with the picture's edge carried on. The cost goes with `size`."""
     # Sampling more finely and averaging keeps a large object's texture from aliasing.
     fine = np.rint(np.array(box[2:]) / size / 1.3).clip(1, most).astype(int) * size
     across, down = box.w / fine[0], box.h / fine[1]

@@ -94,6 +94,8 @@ class Stages:
     negatives: Floats
     learned: bool
     weights_before: Floats
+    # The box was carried by its pixels' motion, and the maps were computed only to be shown.
+    coasted: bool = False
 
 
 @dataclass(frozen=True)

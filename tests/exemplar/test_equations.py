@@ -31,7 +31,9 @@ def tensor(values):
 def clusters(random, counts=(50, 30, 20), dimensions=6):
     centres = random.normal(0, 6, (len(counts), dimensions))
     labels = np.repeat(np.arange(len(counts)), counts)
-    return centres[labels] + random.normal(size=(len(labels), dimensions)) @ np.triu(np.full((dimensions,) * 2, 0.5)), labels
+    return centres[labels] + random.normal(size=(len(labels), dimensions)) @ np.triu(
+        np.full((dimensions,) * 2, 0.5)
+    ), labels
 
 
 def mixture_of(samples, labels):
@@ -69,7 +71,9 @@ def test_a_negative_matches_the_nearest_component_by_mahalanobis_distance(random
     mixture = mixture_of(*clusters(random))
     windows = random.normal(0, 6, (200, 6))
     precision = np.linalg.inv(mixture.covariance.numpy() + RIDGE * np.eye(6))
-    expected = [np.argmin([(x - mean) @ precision @ (x - mean) for mean in mixture.means.numpy()]) for x in windows]
+    expected = [
+        np.argmin([(x - mean) @ precision @ (x - mean) for mean in mixture.means.numpy()]) for x in windows
+    ]
     assert Background(mixture, 100, 0.7, RIDGE).whitening.match(tensor(windows)).tolist() == expected
 
 
@@ -77,15 +81,23 @@ def test_a_negative_matches_the_nearest_component_by_mahalanobis_distance(random
 def test_the_ensemble_is_the_weighted_sum_of_lda_detectors_under_the_present_weights(random, weights):
     mixture = mixture_of(*clusters(random))
     whitening = Background(mixture, 100, 0.7, RIDGE).whitening
-    exemplars, windows, lambdas = random.normal(0, 4, (4, 6)), random.normal(0, 4, (30, 6)), [0.4, 0.3, 0.2, 0.1]
+    exemplars, windows, lambdas = (
+        random.normal(0, 4, (4, 6)),
+        random.normal(0, 4, (30, 6)),
+        [0.4, 0.3, 0.2, 0.1],
+    )
     detectors = exemplar_detectors(whitening.whiten(tensor(exemplars)), whitening, tensor(weights))
 
     means = mixture.means.numpy()
     mean = np.array(weights) @ means
-    between = sum(weight * np.outer(each - mean, each - mean) for weight, each in zip(weights, means, strict=True))
+    between = sum(
+        weight * np.outer(each - mean, each - mean) for weight, each in zip(weights, means, strict=True)
+    )
     covariance = mixture.covariance.numpy() + between + RIDGE * np.eye(6)
     omegas = [np.linalg.solve(covariance, exemplar - mean) for exemplar in exemplars]
-    expected = np.array([(windows - mean) @ w / (w @ (x - mean)) for w, x in zip(omegas, exemplars, strict=True)])
+    expected = np.array(
+        [(windows - mean) @ w / (w @ (x - mean)) for w, x in zip(omegas, exemplars, strict=True)]
+    )
     assert_allclose(detectors.scores(whitening.whiten(tensor(windows))), expected, atol=2e-3)
     filters, biases = detectors.joined(tensor([lambdas]))
     assert_allclose(tensor(windows) @ filters[0] + biases[0], lambdas @ expected, atol=2e-3)

@@ -57,7 +57,9 @@ def test_position_is_finer_than_a_cell(pictures, truth):
 
 
 @pytest.mark.parametrize("name", ["ect", "ect-paper", "elda"])
-@pytest.mark.parametrize("box", [(-30, -20, 70, 60), (300, 100, 4, 50), (9, 9, 1, 1), (0, 0, 640, 360), (-500, 0, 5000, 9)])
+@pytest.mark.parametrize(
+    "box", [(-30, -20, 70, 60), (300, 100, 4, 50), (9, 9, 1, 1), (0, 0, 640, 360), (-500, 0, 5000, 9)]
+)
 def test_awkward_boxes_just_work(name, box, pictures):
     tracker = create_tracker(name)
     for step in run(tracker, pictures[:3], box):
@@ -119,6 +121,16 @@ def test_a_snapshot_is_the_state_that_found_the_box_and_changes_nothing(pictures
     assert tracker.snapshot(parts=Part.MODELS).maps is None
 
 
+def test_a_coasted_frame_shows_its_own_maps_and_looking_changes_nothing(pictures, truth):
+    sliding = [np.roll(pictures[0], 4 * frame, 1) for frame in range(8)]
+    tracker, undisturbed = create_tracker(), run(create_tracker(), sliding, truth.box(0))
+    tracker.init(sliding[0], truth.box(0))
+    steps, snapshots = zip(*((tracker.update(each), tracker.snapshot()) for each in sliding[1:]), strict=True)
+    assert list(steps) == undisturbed
+    assert [each.stages.coasted for each in snapshots] == [False, True, True, False, True, True, False]
+    assert_allclose(snapshots[2].maps.region.centre, np.add(truth.box(0).centre, (12, 0)), atol=1)
+
+
 def test_the_mixture_shapes_the_detectors(pictures, truth):
     def long_term_map(**changes):
         tracker = create_tracker("ect-paper", **changes)
@@ -174,10 +186,14 @@ def test_running_out_of_gpu_memory_is_an_error_that_the_window_can_act_on(pictur
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 @pytest.mark.parametrize("name", ["ect", "ect-paper", "elda"])
 def test_the_gpu_agrees_with_the_cpu(name, pictures, truth):
-    boxes = [[s.box for s in run(create_tracker(name, device), pictures, truth.box(0))] for device in ("cpu", "cuda")]
+    boxes = [
+        [s.box for s in run(create_tracker(name, device), pictures, truth.box(0))]
+        for device in ("cpu", "cuda")
+    ]
     assert iou(*boxes).mean() > 0.95
 
 
 def test_the_tracker_needs_neither_a_decoder_nor_qt():
-    script = "import sys, tracker; tracker.create_tracker('elda'); sys.exit(bool({'av', 'PySide6'} & set(sys.modules)))"
+    script = "import sys, tracker; tracker.create_tracker('elda'); "
+    script += "assert not {'av', 'PySide6'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

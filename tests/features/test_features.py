@@ -18,7 +18,10 @@ def test_every_window_holds_the_cells_round_it():
     fine, coarse = torch.rand(2, 3, 9, 7), torch.rand(2, 2, 5, 4)
     layers = Layer("fine", 3, None, cells=4), Layer("coarse", 2, None, cells=3, spacing=2)
     windows = all_windows([fine, coarse], layers)
-    expected = [fine[1, :, 2:6, 0:4].permute(1, 2, 0).flatten(), coarse[1, :, 1:4, 0:3].permute(1, 2, 0).flatten()]
+    expected = [
+        fine[1, :, 2:6, 0:4].permute(1, 2, 0).flatten(),
+        coarse[1, :, 1:4, 0:3].permute(1, 2, 0).flatten(),
+    ]
     assert_allclose(windows[1, 4, 2], torch.cat(expected), atol=1e-6)
 
 
@@ -28,7 +31,9 @@ def test_resnet_equals_a_plain_pass_with_batch_norm():
     def unit(maps, conv, norm, stride=1):
         kernel = weights[f"{conv}.weight"]
         statistics = (weights[f"{norm}.{part}"] for part in ("running_mean", "running_var", "weight", "bias"))
-        return functional.batch_norm(functional.conv2d(maps, kernel, None, stride, kernel.shape[-1] // 2), *statistics)
+        return functional.batch_norm(
+            functional.conv2d(maps, kernel, None, stride, kernel.shape[-1] // 2), *statistics
+        )
 
     crops = torch.randint(256, (2, 72, 56, 3), dtype=torch.uint8, generator=torch.Generator().manual_seed(0))
     maps = (crops / 255 - torch.tensor([0.485, 0.456, 0.406])) / torch.tensor([0.229, 0.224, 0.225])
@@ -54,14 +59,18 @@ def test_a_ramp_votes_for_the_two_orientations_beside_its_own(degrees):
 
 def test_each_histogram_is_normalised_by_the_four_blocks_that_hold_it():
     histograms = torch.rand(1, 9, 7, 7)
-    blocks = (histograms[0, :, row : row + 3 : 2, column : column + 3 : 2] for row in (0, 2) for column in (2, 4))
+    blocks = (
+        histograms[0, :, row : row + 3 : 2, column : column + 3 : 2] for row in (0, 2) for column in (2, 4)
+    )
     expected = torch.cat([(histograms[0, :, 2, 4] / block.norm()).clamp(max=0.2) for block in blocks])
     assert_allclose(block_normalised(histograms)[0, :, 2, 4], expected, atol=1e-5)
 
 
 def test_a_64_pixel_patch_has_8_by_8_by_36_values():
     maps = Hog(CPU)(torch.randint(256, (1, 64, 64, 3), dtype=torch.uint8))
-    assert_allclose(all_windows(maps, Hog.layers)[0, 8, 8].view(8, 8, 36), maps[0][0, :, 1::2, 1::2].permute(1, 2, 0))
+    assert_allclose(
+        all_windows(maps, Hog.layers)[0, 8, 8].view(8, 8, 36), maps[0][0, :, 1::2, 1::2].permute(1, 2, 0)
+    )
 
 
 def test_files_that_are_not_resnet_weights_are_refused(tmp_path):

@@ -20,7 +20,9 @@ def layers():
 
     def conv(name, side, inputs, outputs, stride=1, pad=0):
         weights = np.empty((1, 2), object)
-        weights[0, 0] = random.normal(0, (side**2 * inputs) ** -0.5, (side, side, inputs, outputs)).astype("f")
+        weights[0, 0] = random.normal(0, (side**2 * inputs) ** -0.5, (side, side, inputs, outputs)).astype(
+            "f"
+        )
         weights[0, 1] = random.normal(0, 0.1, (outputs, 1)).astype("f")
         layer = {"name": name, "type": "conv", "weights": weights, "stride": [stride] * 2, "pad": [pad] * 4}
         return [layer, {"name": f"relu{name[-1]}", "type": "relu"}]
@@ -44,7 +46,9 @@ def layers():
 def path(layers, tmp_path_factory):
     path = tmp_path_factory.mktemp("vgg") / "imagenet-vgg-f.mat"
     average = np.full((224, 224, 3), (120, 115, 100), np.float32)
-    savemat(path, {"layers": np.array([layers], object), "meta": {"normalization": {"averageImage": average}}})
+    savemat(
+        path, {"layers": np.array([layers], object), "meta": {"normalization": {"averageImage": average}}}
+    )
     return path
 
 
@@ -53,7 +57,9 @@ def plainly(layers, maps):
     for layer in layers:
         if layer["type"] == "conv":
             filters, bias = map(torch.from_numpy, layer["weights"][0])
-            maps = functional.conv2d(maps, filters.permute(3, 2, 0, 1), bias[:, 0], layer["stride"], layer["pad"][0])
+            maps = functional.conv2d(
+                maps, filters.permute(3, 2, 0, 1), bias[:, 0], layer["stride"], layer["pad"][0]
+            )
         elif layer["type"] == "pool":
             maps = functional.max_pool2d(maps, 3, 2, ceil_mode=any(layer["pad"]))
         elif layer["type"] == "lrn":
@@ -66,10 +72,14 @@ def plainly(layers, maps):
 
 def test_two_steps_equal_a_pass_over_each_window(layers, path):
     network = VggF(path, torch.device("cpu"))
-    crops = torch.randint(256, (1, 224 + 32, 224 + 48, 3), dtype=torch.uint8, generator=torch.Generator().manual_seed(0))
+    crops = torch.randint(
+        256, (1, 224 + 32, 224 + 48, 3), dtype=torch.uint8, generator=torch.Generator().manual_seed(0)
+    )
     conv5 = network.conv5(crops)
     assert conv5.shape[2:] == (13 + 2, 13 + 3)
-    assert_allclose(conv5, plainly(layers[:14], (crops - torch.tensor([120.0, 115, 100])).permute(0, 3, 1, 2)), atol=1e-4)
+    assert_allclose(
+        conv5, plainly(layers[:14], (crops - torch.tensor([120.0, 115, 100])).permute(0, 3, 1, 2)), atol=1e-4
+    )
     fc7 = network.fc7(conv5)
     assert fc7.shape == (1, 64, 3, 4)
     for row, column in np.ndindex(3, 4):

@@ -56,7 +56,10 @@ def test_where_one_pass_fails_the_other_is_used():
 
 
 def test_where_both_fail_it_says_so():
-    forward, backward = run(astray(range(15, 41)), weak=range(13, 17)), run(astray(range(26)), -1, range(24, 28))
+    forward, backward = (
+        run(astray(range(15, 41)), weak=range(13, 17)),
+        run(astray(range(26)), -1, range(24, 28)),
+    )
     fused = fuse(forward, backward, EXTENT)
     assert overlaps(fused)[[*range(10), *range(30, 39)]].min() > 0.9
     assert all(each.doubt is Doubt.BOTH_FAILED and each.confidence < DOUBTFUL_BELOW for each in fused[16:23])

@@ -21,7 +21,9 @@ def tracker():
 
 
 def boxes_from(ticks, track=1):
-    proposed = {each.frame: each.annotation for tick in ticks for each in tick.proposals if each.track == track}
+    proposed = {
+        each.frame: each.annotation for tick in ticks for each in tick.proposals if each.track == track
+    }
     return {frame: annotation for frame, annotation in proposed.items() if annotation}
 
 
@@ -54,7 +56,9 @@ def test_a_briefly_hidden_object_is_interpolated_and_marked_occluded(tracker):
     boxes = followed(tracker, scene_video("occlusion"), truth.box(0), 120)
     hidden = [boxes[frame] for frame in np.flatnonzero(truth.visible < 0.02)]
     assert len(hidden) > 10
-    assert all(each.occluded and each.source is Source.INTERPOLATED and each.confidence < 0.3 for each in hidden)
+    assert all(
+        each.occluded and each.source is Source.INTERPOLATED and each.confidence < 0.3 for each in hidden
+    )
     assert least_overlap(boxes, truth.boxes, range(1, 121)) > 0.4
 
 

@@ -1,4 +1,4 @@
-"""The examples in the pages on video, the command line and evaluation run as they are written."""
+"""The examples in the reference pages run as they are written."""
 
 import re
 import shlex
@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.batch.moving import FRAMES, true_box, write_clip
-from tracker import open_video
+from tests.batch.moving import FRAMES, picture_with, true_box, write_clip
+from tracker import create_tracker, open_video
 from tracker.cli.main import main
 from tracker.labels import Project, edits, project_path
+from tracker.registry import TRACKERS, Entry
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -42,6 +43,17 @@ def test_commands(folder, page):
         assert main([*words, *quick]) == 0, words
 
 
-def test_python():
-    (example,) = blocks("video.md", "python")
-    exec(example, {})
+@pytest.mark.parametrize("page", ["video.md", "python.md"])
+def test_python(folder, page):
+    assert blocks(page, "python")
+    for example in blocks(page, "python"):
+        exec(example, {})
+
+
+def test_adding_a_tracker(tmp_path, monkeypatch):
+    (tmp_path / "sliding.py").write_text(blocks("architecture.md", "python")[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(TRACKERS, "sliding", Entry("Sliding", "sliding:build", "sliding:SLIDING"))
+    tracker, picture = create_tracker("sliding", speed=3), picture_with(true_box(0))
+    tracker.init(picture, (1, 2, 9, 9))
+    assert tracker.update(picture).box == (4, 2, 9, 9)

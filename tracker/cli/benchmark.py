@@ -30,11 +30,24 @@ Row = tuple[str, str, str]
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("dataset", type=Path, nargs="?", metavar="DATASET", help="clips, as for eval; else the generated scenes")
+    add(
+        "dataset",
+        type=Path,
+        nargs="?",
+        metavar="DATASET",
+        help="clips, as for eval; else the generated scenes",
+    )
     add("--tracker", nargs="+", choices=TRACKERS, default=["ect", "ect-paper", "elda", "ct"], metavar="NAME")
-    add("--frames", type=whole_number(2, 2000), default=100, help="how many of each clip's first frames to time")
+    add(
+        "--frames",
+        type=whole_number(2, 2000),
+        default=100,
+        help="how many of each clip's first frames to time",
+    )
     add("--threads", type=whole_number(1, 256), default=1, help="allowed to every tracker, CSRT included")
-    add("--crowd", type=Path, nargs=2, metavar=("VIDEO", "LABELS"), help="also time all the tracks of a video")
+    add(
+        "--crowd", type=Path, nargs=2, metavar=("VIDEO", "LABELS"), help="also time all the tracks of a video"
+    )
     add_device_options(parser)
 
 
@@ -44,13 +57,20 @@ def run(arguments: argparse.Namespace) -> int:
     for name in arguments.tracker:
         for preset in (None, *TRACKERS[name].presets):
             title = name if preset is None else f"{name} --preset {preset}"
-            choices[title] = TrackerChoice(name, arguments.device, arguments.weights, preset, seed=arguments.seed)
+            choices[title] = TrackerChoice(
+                name, arguments.device, arguments.weights, preset, seed=arguments.seed
+            )
     trackers = {title: create_with_progress(choice) for title, choice in choices.items()}
     cv2.setNumThreads(arguments.threads)
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(arguments.threads)
     crowd = list(_crowd_rows(trackers, *arguments.crowd)) if arguments.crowd else []
-    rows = [("Measure", "Speed", "Against CSRT"), ("---",) * 3, *_clip_rows(trackers, trials, arguments.frames), *crowd]
+    rows = [
+        ("Measure", "Speed", "Against CSRT"),
+        ("---",) * 3,
+        *_clip_rows(trackers, trials, arguments.frames),
+        *crowd,
+    ]
     devices = ", ".join(sorted({tracker.device_name for tracker in trackers.values()}))
     print(f"{len(trials)} clips on {devices}; threads: {arguments.threads} of {os.cpu_count()}\n")
     for title, figure, ratio in rows:
@@ -70,7 +90,9 @@ def _scene_trial(name: str) -> Iterator[Trial]:
         yield Trial(video, scene_truth(name).boxes.astype(float))
 
 
-def _clip_rows(trackers: dict[str, Tracker], trials: Sequence[AbstractContextManager[Trial]], most: int) -> Iterator[Row]:
+def _clip_rows(
+    trackers: dict[str, Tracker], trials: Sequence[AbstractContextManager[Trial]], most: int
+) -> Iterator[Row]:
     taken, frames = dict.fromkeys(trackers, 0.0), 0
     corrections: list[float] = []
     ours = trackers.get("ect")
@@ -89,7 +111,11 @@ def _clip_rows(trackers: dict[str, Tracker], trials: Sequence[AbstractContextMan
         boxes, each = speed.many_objects(ours, pictures, speed.copies(box, _BATCH, len(pictures)))
         yield f"{_BATCH} objects in a batch, ect", f"{boxes / each:.0f} boxes/s", ""
     if corrections:
-        yield f"Both {speed.GAP}-frame gaps of a correction, median", f"{statistics.median(corrections):.2f} s", ""
+        yield (
+            f"Both {speed.GAP}-frame gaps of a correction, median",
+            f"{statistics.median(corrections):.2f} s",
+            "",
+        )
         yield "The same, worst", f"{max(corrections):.2f} s", ""
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from tracker.errors import UserError
+from tracker.threads import budget_threads
 
 # Each is a module of this package with `configure(parser)` and `run(arguments) -> exit status`.
 COMMANDS = {
@@ -20,6 +21,7 @@ COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    budget_threads()
     words = sys.argv[1:] if words is None else list(words)
     parser = argparse.ArgumentParser(prog="ect", description="Label objects in video with a tracker's help.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

@@ -18,9 +18,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, default=Path("refiner.safetensors"), metavar="OUT")
     parser.add_argument(
-        "--scenes", type=whole_number(1, 100_000), default=8000, help="each takes 250 kB of memory"
+        "--scenes", type=whole_number(1, 100_000), default=10_000, help="each takes 250 kB of memory"
     )
-    parser.add_argument("--steps", type=whole_number(1, 10_000_000), default=12_000)
+    parser.add_argument("--steps", type=whole_number(1, 10_000_000), default=15_000)
     add_device_options(parser)
 
 

@@ -52,7 +52,7 @@ def copies(box: Box, count: int, length: int) -> Labels:
 
 
 def correction(tracker: Tracker, trial: Trial) -> float | None:
-    """Seconds to fill the two gaps beside a new keyframe, decoding included. None if the clip is too short."""
+    """Seconds to fill the two gaps beside a new keyframe, decoding included. None for a short clip."""
     frames = range(2 * GAP + 1)
     if not set(frames[::GAP]) <= set(trial.present.tolist()):
         return None

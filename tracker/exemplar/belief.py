@@ -3,9 +3,17 @@
 import numpy as np
 
 from tracker.base import Status
-from tracker.exemplar.locating import K, Finding
+from tracker.exemplar.locating import Finding
 
-K.update(sure=0.15, rel=0.4, seen=0.3, found=0.62, lost_after=8, rival=0.7, clear=0.65, slow=0.02)
+_LEAST_STRENGTH = 0.15
+# Shares of the usual strength.
+_TRUSTED, _GLIMPSED = 0.4, 0.3
+# Shares of the usual likeness.
+_CLEAR, _RECOGNISED = 0.65, 0.62
+_MOST_RIVAL = 0.7
+_FRAMES_UNTIL_LOST = 8
+# How fast what is usual follows the findings.
+_STRENGTH_RATE, _LIKENESS_RATE = 0.05, 0.02
 
 
 class Belief:
@@ -24,15 +32,18 @@ class Belief:
         return finding.strength / self._usual_strength if self._usual_strength else 1.0
 
     def is_clear(self, finding: Finding) -> bool:
-        """Drift keeps a finding strong, since the short-term models go along; but not like the drawn boxes."""
-        return finding.likeness >= K["clear"] * self._usual_likeness
+        """A drifted finding stays strong, as the short-term models go along, but loses likeness."""
+        return finding.likeness >= _CLEAR * self._usual_likeness
 
     def trusts(self, finding: Finding) -> bool:
-        return not self._cautious or self._reaches(finding, K["rel"])
+        return not self._cautious or self._reaches(finding, _TRUSTED)
 
     def recognises(self, finding: Finding) -> bool:
-        """Where it was not expected, only a match nearly as good as the usual, with no rival, is the object."""
-        return finding.likeness >= max(1.5 * K["sure"], K["found"] * self._usual_likeness) and finding.rival < K["rival"]
+        """Where it was not expected, only a near-usual match with no rival can be the object."""
+        return (
+            finding.likeness >= max(1.5 * _LEAST_STRENGTH, _RECOGNISED * self._usual_likeness)
+            and finding.rival < _MOST_RIVAL
+        )
 
     def interrupt(self) -> None:
         """After a cut, nothing is expected anywhere."""
@@ -42,15 +53,17 @@ class Belief:
         self.unclear = 0 if trusted and self.is_clear(finding) else self.unclear + 1
         if trusted:
             self._sightings += 1
-            self._usual_strength += max(0.05, 1 / self._sightings) * (finding.strength - self._usual_strength)
-            rate = max(K["slow"], 1 / self._sightings) if not self.unclear else K["slow"] / 4
+            self._usual_strength += max(_STRENGTH_RATE, 1 / self._sightings) * (
+                finding.strength - self._usual_strength
+            )
+            rate = max(_LIKENESS_RATE, 1 / self._sightings) if not self.unclear else _LIKENESS_RATE / 4
             self._usual_likeness += rate * (finding.likeness - self._usual_likeness)
             self.status, self.unseen = Status.TRACKED, 0
         elif self.status is Status.LOST:
             self.unseen += 1
         else:
-            self.unseen = 0 if self._reaches(finding, K["seen"]) else self.unseen + 1
-            self.status = Status.LOST if self.unseen >= K["lost_after"] else Status.UNCERTAIN
+            self.unseen = 0 if self._reaches(finding, _GLIMPSED) else self.unseen + 1
+            self.status = Status.LOST if self.unseen >= _FRAMES_UNTIL_LOST else Status.UNCERTAIN
 
     def confidence(self, finding: Finding) -> float:
         """From 0 to 1."""
@@ -59,4 +72,4 @@ class Belief:
         return ceiling / (1 + float(np.exp(-evidence)))
 
     def _reaches(self, finding: Finding, clarity: float) -> bool:
-        return finding.strength >= K["sure"] and self.clarity(finding) >= clarity
+        return finding.strength >= _LEAST_STRENGTH and self.clarity(finding) >= clarity

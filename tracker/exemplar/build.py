@@ -1,6 +1,7 @@
 """Putting an exemplar tracker together from its settings and files."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 from tracker.base import Tracker
@@ -29,6 +30,7 @@ def build(settings: ExemplarSettings, choice: TrackerChoice, progress: Progress)
     extractor = load_extractor(settings.features, choice.device, choice.weights, progress)
     offline = _offline_model(settings, choice, extractor)
     refiner = _refiner(choice, extractor) if settings.refine and settings.features == "resnet18" else None
+    settings = replace(settings, refine=refiner is not None)
     return ExemplarTracker(Eyes(extractor, offline.projections, refiner), offline.mixture, settings)
 
 

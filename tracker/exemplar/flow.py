@@ -41,7 +41,7 @@ class Patch:
         self._grey = self._cut(picture, centre)
 
     def motion(self, picture: Picture, expected: Vector) -> Motion:
-        """The median motion of points that can be followed there and back; `expected` where there are none."""
+        """The median motion of points that can be followed there and back; or else `expected`."""
         grey = self._cut(picture, self._centre + expected)
         points = ((_SIDE - 1) / 2 + _GRID * self._size / self._scale).astype(np.float32)
         there, found, _ = cv2.calcOpticalFlowPyrLK(self._grey, grey, points, None, **_LUCAS_KANADE)  # type: ignore[call-overload]
@@ -50,14 +50,12 @@ class Patch:
         if good.sum() < 5:
             return Motion(expected, 1.0, 0.0)
         before, after = (each[good] - (_SIDE - 1) / 2 for each in (points, there))
-        first, second = np.triu_indices(len(before), 1)
-        growth = float(
-            np.median(
-                np.hypot(*(after[first] - after[second]).T) / np.hypot(*(before[first] - before[second]).T)
-            )
-        )
+        # Each point's distance from the others, after over before.
+        spans = [np.hypot(*(each[:, None] - each).T) for each in (before, after)]
+        apart = spans[0] > 0
+        growth = float(_median(spans[1][apart] / spans[0][apart]))
         shifts = after - growth * before
-        shift = np.median(shifts, 0)
+        shift = _median(shifts)
         agreeing = np.hypot(*(shifts - shift).T) < 0.7
         # On a small object, the points' windows see mostly background.
         own = min(np.sqrt(self._size.prod()) / _SMALL, 1)
@@ -68,3 +66,9 @@ class Patch:
         return np.asarray(
             cv2.cvtColor(resampled(picture, region, (_SIDE, _SIDE), most=2), cv2.COLOR_RGB2GRAY)
         )
+
+
+def _median(values: np.ndarray) -> np.ndarray:
+    """Along the first axis. For so few values, `np.median` spends ten times as long on its checks."""
+    ordered = np.sort(values, 0)
+    return (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2

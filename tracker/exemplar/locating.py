@@ -10,7 +10,8 @@ from tracker.box import Box
 from tracker.exemplar.crops import Vector
 from tracker.exemplar.looking import Floats, Response
 
-K = dict(qpow=0.5, prior=0.9, lda_pos=0.4, off=1)
+# Of the centre; the rest is the refiner's.
+_DETECTORS_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,12 @@ def subcell_offset(scores: Floats, row: int, column: int) -> Vector:
 
 
 def locate(
-    response: Response, scores: Floats, allowed: NDArray[np.bool_] | bool, prior: NDArray | float, subcell: bool, bias: Vector
+    response: Response,
+    scores: Floats,
+    allowed: NDArray[np.bool_] | bool,
+    prior: NDArray | float,
+    subcell: bool,
+    bias: Vector,
 ) -> Finding:
     """The best of the `allowed` windows, each of which is favoured by its `prior`."""
     region, merit = response.sight.region, _merit(response, scores)
@@ -66,14 +72,20 @@ def locate(
     # A flat map, as of a blank picture, gives no reason to move.
     peak = ranked[0] if ranked and np.ptp(merit) > 1e-6 else region.middle
     rival = max((float(merit[other]) for other in ranked[1:4]), default=0) / max(float(merit[peak]), 1e-6)
-    centre, size = region.centres[peak] + subcell * (subcell_offset(scores, *peak) + K["off"] * response.ensemble.offset) * region.step, region.size
+    centre, size = (
+        region.centres[peak]
+        + subcell * (subcell_offset(scores, *peak) + response.ensemble.offset) * region.step,
+        region.size,
+    )
     near = _neighbours(peak)
     score, long_term = float(response.scores[near].max()), float(response.long_term[near].max())
     quality = min(max(score, 0), 1)
     if response.quality is not None:
         corners = _fitted_corners(response, merit, peak) + bias
-        # The detectors hold the box on the object, and the refiner on its outline: the mean beats either.
-        centre = K["lda_pos"] * centre + (1 - K["lda_pos"]) * (region.corner + corners.mean(0) * region.scale)
+        # The detectors hold the box on the object, and the refiner on its outline: a blend beats either.
+        centre = _DETECTORS_SHARE * centre + (1 - _DETECTORS_SHARE) * (
+            region.corner + corners.mean(0) * region.scale
+        )
         size = ((corners[1] - corners[0]) * region.scale).clip(region.size / 2, region.size * 2)
         quality = float(response.quality[near].max())
     return Finding(response, peak, centre, size, score, long_term, quality, min(max(rival, 0), 1))
@@ -88,7 +100,7 @@ def refiner_bias(response: Response) -> Vector:
 def _merit(response: Response, scores: Floats) -> Floats:
     if response.quality is None:
         return scores
-    return scores.clip(1e-3) * response.quality ** K["qpow"]
+    return scores.clip(1e-3) * response.quality
 
 
 def _neighbours(cell: tuple[int, int]) -> tuple[slice, ...]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 
 from tracker.errors import UserError
 from tracker.exemplar.background import Gaussians
@@ -40,9 +40,7 @@ def read_offline_model(path: Path, extractor: Extractor) -> OfflineModel | None:
         with safe_open(path, "pt") as file:
             if (file.metadata() or {})["features"] != _key(extractor):
                 return None
-            tensors = {
-                name: file.get_tensor(name).to(extractor.device, torch.float32) for name in file.keys()
-            }  # noqa: SIM118
+        tensors = {name: each.to(extractor.device, torch.float32) for name, each in load_file(path).items()}
         means = tensors["means"]
         lower = means.new_zeros(means.shape[1], means.shape[1])
         lower[torch.ones_like(lower, dtype=torch.bool).tril()] = tensors["covariance"]

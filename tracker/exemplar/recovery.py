@@ -1,7 +1,6 @@
 """Picking an object up again where it was not expected, without taking a look-alike for it."""
 
 from collections.abc import Callable
-from weakref import WeakMethod
 
 import cv2
 import numpy as np
@@ -12,15 +11,16 @@ from tracker.box import Box, Picture
 from tracker.exemplar.belief import Belief
 from tracker.exemplar.course import Course
 from tracker.exemplar.crops import Region, thumbnail
-from tracker.exemplar.locating import Finding, K
+from tracker.exemplar.locating import Finding
 from tracker.exemplar.regions import wide_region
 
-K.update(better=1.4)
+# To draw the box away, a far candidate must be this many times as like the object as the near one.
+_BETTER_THAN_NEAR = 1.4
 
 # The Bhattacharyya coefficient between the colours of a candidate and of the most alike exemplar.
-_LEAST_LIKENESS = 0.65
+_LEAST_COLOUR_MATCH = 0.65
 _BINS = 6
-# A candidate must be this many times as strong as whatever stood near there beside the object.
+# A candidate must be this many times as like the object as whatever stood near there beside the object.
 _MARGIN = 1.15
 # Copying a picture is the one cost that grows with its size, so it is done rarely.
 _FRAMES_BETWEEN_COPIES = 12
@@ -33,8 +33,8 @@ Finder = Callable[[Picture, Region, NDArray[np.bool_] | bool], Finding]
 class Recovery:
     """Keeps a recent picture on which the object was clear. Whatever else was on it is not the object."""
 
-    def __init__(self, picture: Picture, box: Box, belief: Belief, find: Finder) -> None:
-        self._belief, self._find = belief, WeakMethod(find)
+    def __init__(self, picture: Picture, box: Box, belief: Belief) -> None:
+        self._belief = belief
         self._picture, self._box, self._copied_at = picture.copy(), box, 0
         self._size, self._turn = np.array(box[2:]), 0
 
@@ -43,22 +43,22 @@ class Recovery:
         if age - self._copied_at >= _FRAMES_BETWEEN_COPIES:
             self._picture, self._box, self._copied_at = picture.copy(), box, age
 
-    def look_wider(self, picture: Picture, course: Course, near: Finding) -> Finding | None:
+    def look_wider(self, picture: Picture, course: Course, near: Finding, find: Finder) -> Finding | None:
         """The object, if this turn's region shows it much more clearly than `near` does."""
         geometry = near.response.sight.region.geometry
         region = wide_region(course.centre, self._size, geometry, course.extent, self._turn)
         self._turn += 1
-        far = self._find()(picture, region, True)
-        better = far.likeness > K["better"] * near.likeness or self._belief.status is Status.LOST
-        return far if better and self.confirms(picture, far) else None
+        far = find(picture, region, True)
+        better = far.likeness > _BETTER_THAN_NEAR * near.likeness or self._belief.status is Status.LOST
+        return far if better and self.confirms(picture, far, find) else None
 
-    def confirms(self, picture: Picture, candidate: Finding) -> bool:
+    def confirms(self, picture: Picture, candidate: Finding, find: Finder) -> bool:
         if not (self._belief.recognises(candidate) and _has_its_colours(candidate, picture)):
             return False
         seen = candidate.response.sight.region
         region = wide_region(candidate.centre, seen.size, seen.geometry, np.array(picture.shape[1::-1]), 0)
         clear_of_the_object = (np.abs(region.centres - self._box.centre) / self._box[2:]).max(-1) > 0.7
-        return candidate.likeness > _MARGIN * self._find()(self._picture, region, clear_of_the_object).likeness
+        return candidate.likeness > _MARGIN * find(self._picture, region, clear_of_the_object).likeness
 
 
 def _has_its_colours(candidate: Finding, picture: Picture) -> bool:
@@ -66,7 +66,7 @@ def _has_its_colours(candidate: Finding, picture: Picture) -> bool:
     colours = _colours(thumbnail(picture, candidate.box))
     ensemble = candidate.response.ensemble
     exemplars = (ensemble.exemplars[row] for row in [*range(ensemble.long_term), *ensemble.selected[-20:]])
-    return any(colours @ _colours(each.thumbnail) >= _LEAST_LIKENESS for each in exemplars)
+    return any(colours @ _colours(each.thumbnail) >= _LEAST_COLOUR_MATCH for each in exemplars)
 
 
 def _colours(picture: Picture) -> np.ndarray:

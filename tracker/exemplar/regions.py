@@ -52,7 +52,11 @@ def ring(region: Region, result: Vector, settings: ExemplarSettings) -> NDArray[
     """The negatives: the searched windows that lie away from the result."""
     apart = region.centres - result
     pixels, cells = (np.hypot(each[..., 0], each[..., 1]) for each in (apart, apart / region.step))
-    away = (pixels > _RING_PIXELS) & (cells > _RING_CELLS) if settings.radius else cells > _SCALED_RING_BOXES * region.geometry.cells_a_box
+    away = (
+        (pixels > _RING_PIXELS) & (cells > _RING_CELLS)
+        if settings.radius
+        else cells > _SCALED_RING_BOXES * region.geometry.cells_a_box
+    )
     return searched(region, settings) & away
 
 

@@ -32,7 +32,7 @@ class ExemplarSettings:
     tau: float = setting(
         0.3,
         "Least distance, τ",
-        "A candidate nearer than this to a selected model is rejected: 0 is the same model, 2 an unrelated one.",
+        "A candidate nearer than this to a selected model is rejected. Unrelated models are 2 apart.",
         limits=(0, 4),
         paper=0.3,
     )
@@ -58,9 +58,12 @@ class ExemplarSettings:
     radius: int = setting(
         0,
         "Search radius",
-        "How far to search, in pixels. At 0 it goes with the object: a little over its own size.",
+        "How far to search, in pixels. At 0 it goes with the object's size.",
         limits=(0, 200),
         paper=30,
+    )
+    reach: float = setting(
+        1.2, "Reach", "How far to search, in boxes, when the radius is 0.", limits=(0.4, 3)
     )
     subcell: bool = setting(
         True,
@@ -89,9 +92,15 @@ class ExemplarSettings:
     coast: int = setting(
         2,
         "Frames to coast",
-        "While the object hardly changes, follow it by its pixels for up to this many frames between detections.",
+        "While the object hardly changes, its pixels carry the box for up to this many frames in a row.",
         limits=(0, 10),
         paper=0,
+    )
+    steady: float = setting(
+        0.68,
+        "Steadiness to coast",
+        "The share of the box's pixels that must move as one for it to coast.",
+        limits=(0.1, 1),
     )
 
     # Added to the covariance's diagonal, as a share of the offline background's mean variance.
@@ -99,20 +108,27 @@ class ExemplarSettings:
     # How many samples the offline background weighs against the online ones.
     offline_count: int = 2000
     negatives: int = 24
-    # The share of the box's points that must move as one for the tracker to coast.
-    steady: float = 0.68
     # A short-term model's weight is divided by 1 + `ageing` x its age in frames.
     ageing: float = 0.3
     # Frames between learning steps, and between factorings of the covariance.
     learn_every: int = 2
     refresh_every: int = 20
-    # How far to search, in boxes, when the radius goes with the object.
-    reach: float = 1.2
 
 
 ECT = ExemplarSettings()
 ECT_PAPER = ExemplarSettings(
-    memory=500, radius=30, refine=False, motion=False, cautious=False, recover=False, coast=0, learn_every=1, refresh_every=50, offline_count=50_000, ridge=0.7, long_term_weight=0.35
+    memory=500,
+    radius=30,
+    refine=False,
+    motion=False,
+    cautious=False,
+    recover=False,
+    coast=0,
+    learn_every=1,
+    refresh_every=50,
+    offline_count=50_000,
+    ridge=0.7,
+    long_term_weight=0.35,
 )
 ECT_OM = replace(ECT_PAPER, select=False)
 ECT_BM = replace(ECT_PAPER, components=1)

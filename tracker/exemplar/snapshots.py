@@ -21,7 +21,8 @@ _PATCHES_A_COMPONENT = 4
 
 
 def take_snapshot(target: Target, picture: Picture | None, eyes: Eyes, parts: Part) -> Snapshot:
-    step, finding = target.step, target.finding
+    step = target.step
+    finding = target.finding_to_show(picture) if parts and picture is not None else None
     if finding is None or picture is None:
         return Snapshot(target.frame, step.box, step.confidence, step.status)
     return Snapshot(
@@ -105,4 +106,5 @@ def _stages(target: Target, finding: Finding, eyes: Eyes) -> Stages:
         negatives=negatives.astype(np.float32),
         learned=lesson is not None,
         weights_before=(lesson.weights_before if lesson else target.background.weights).cpu().numpy(),
+        coasted=target.coasted,
     )

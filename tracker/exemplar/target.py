@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from tracker.base import Status, Step
-from tracker.box import Box, Picture
+from tracker.box import Picture
 from tracker.exemplar.background import Background
 from tracker.exemplar.belief import Belief
 from tracker.exemplar.course import Course
 from tracker.exemplar.crops import Region, thumbnail
 from tracker.exemplar.cuts import CutDetector
-from tracker.exemplar.locating import K, Finding, locate, refiner_bias
+from tracker.exemplar.locating import Finding, locate, refiner_bias
 from tracker.exemplar.looking import Eyes, Keepsake, Response, Search, Sight
 from tracker.exemplar.models import Exemplar, ObjectModel
 from tracker.exemplar.recovery import Recovery
@@ -24,7 +24,10 @@ from tracker.exemplar.settings import ExemplarSettings
 _FIRST_NEGATIVES = 400
 _MOST_VIEWS = 2
 _CLEAR_ENOUGH_TO_COAST = 0.8
-K.update(every=6)
+
+_DETECTIONS_BETWEEN_SECOND_OPINIONS = 6
+# The deviation of the preference for the predicted place, in boxes.
+_PRIOR_WIDTH = 0.9
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Target:
         self.belief = Belief(settings.cautious)
         self._cuts = CutDetector(picture)
         self._cut = False
-        self._recovery = Recovery(picture, self.course.box, self.belief, self._find)
+        self._recovery = Recovery(picture, self.course.box, self.belief)
         self.frame, self.step = frame, Step(self.course.box, 1.0, Status.TRACKED)
         self.finding: Finding | None = None
         self._age = self._detected_at = self._learned_at = self._refreshed_at = 0
@@ -64,7 +67,7 @@ class Target:
         self._views = [] if keepsake.view is None else [keepsake.view]
         self._bias = np.zeros((2, 2))
         if self._views:
-            self._bias = K["cal"] * refiner_bias(eyes.respond([sight], [self._search(sight.region)])[0])
+            self._bias = refiner_bias(eyes.respond([sight], [self._search(sight.region)])[0])
 
     def remember(self, keepsake: Keepsake, picture: Picture, frame: int) -> None:
         self.model.add_long_term(Exemplar(frame, self._age, keepsake.window, picture))
@@ -89,10 +92,10 @@ class Target:
         belief = self.belief
         finding = self._locate_near(response)
         lost = belief.status is Status.LOST
-        trusted = self._recovery.confirms(picture, finding) if lost else belief.trusts(finding)
+        trusted = self._recovery.confirms(picture, finding, self._find) if lost else belief.trusts(finding)
         far = None
         if self.settings.recover and self._is_time_to_look_wider(finding, trusted):
-            far = self._recovery.look_wider(picture, self.course, finding)
+            far = self._recovery.look_wider(picture, self.course, finding, self._find)
         self.finding, self._detected_at = far or finding, self._age
 
         clarity, interrupted = belief.clarity(self.finding), belief.unseen > 0 or self._cut
@@ -111,6 +114,19 @@ class Target:
         if belief.status is Status.TRACKED and self._age - self._learned_at >= self.settings.learn_every:
             self._learn(picture, self.finding.response.sight)
 
+    @property
+    def coasted(self) -> bool:
+        return self._detected_at != self._age
+
+    def finding_to_show(self, picture: Picture) -> Finding | None:
+        """On a coasted frame the detectors were not asked, so they are asked now. Nothing is learned."""
+        if not self.coasted:
+            return self.finding
+        region = near_region(
+            self.course.centre, self.course.size, self._eyes.extractor.geometry, self.settings
+        )
+        return self._locate_near(self._eyes.search(picture, {0: self._search(region)})[0])
+
     def _may_coast(self) -> bool:
         return (
             self._age - self._detected_at <= self.settings.coast
@@ -124,17 +140,21 @@ class Target:
         """On every frame while nothing is in sight; now and then while something is, but not clearly."""
         belief = self.belief
         if not trusted:
-            return bool(belief.unseen or belief.unclear % 3 == 0 or not self._was_uncertain())
-        return not belief.is_clear(near) and belief.unclear % K["every"] == K["every"] - 1
-
-    def _was_uncertain(self) -> bool:
-        return self.step.status is Status.UNCERTAIN
+            return bool(belief.unseen or belief.unclear % 3 == 0 or self.step.status is Status.TRACKED)
+        return not belief.is_clear(near) and (belief.unclear + 1) % _DETECTIONS_BETWEEN_SECOND_OPINIONS == 0
 
     def _locate_near(self, response: Response) -> Finding:
         region = response.sight.region
         offsets = (((region.centres - region.centre) / region.size) ** 2).sum(-1)
-        prior = np.exp(-offsets / (2 * K["prior"] ** 2)) if self.settings.motion else 1.0
-        return locate(response, response.scores, searched(region, self.settings), prior, self.settings.subcell, self._bias)
+        prior = np.exp(-offsets / (2 * _PRIOR_WIDTH**2)) if self.settings.motion else 1.0
+        return locate(
+            response,
+            response.scores,
+            searched(region, self.settings),
+            prior,
+            self.settings.subcell,
+            self._bias,
+        )
 
     def _find(self, picture: Picture, region: Region, allowed: NDArray[np.bool_] | bool) -> Finding:
         """By the long-term models alone, since the short-term ones may have drifted."""
@@ -152,7 +172,9 @@ class Target:
         region, box = sight.region, self.course.box
         cell = region.cell_at(self.course.centre)
         offset = tuple((self.course.centre - region.centres[cell]) / region.step)
-        self.model.add_short_term(Exemplar(self.frame, self._age, sight.windows[cell].clone(), thumbnail(picture, box), offset))
+        self.model.add_short_term(
+            Exemplar(self.frame, self._age, sight.windows[cell].clone(), thumbnail(picture, box), offset)
+        )
 
     def _observe(self, sight: Sight, most: int) -> Lesson:
         cells = np.flatnonzero(ring(sight.region, self.course.centre, self.settings))

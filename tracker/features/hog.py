@@ -14,7 +14,7 @@ _CLIP = 0.2
 
 
 class Hog:
-    """Cells are computed every half cell, so that windows lie 4 px apart: cell (i, j) is centred on (4i, 4j)."""
+    """Cells overlap by half, so that windows lie 4 px apart: cell (i, j) is centred on (4i, 4j)."""
 
     geometry = Geometry(box=64, stride=_CELL // 2, origin=0, base=0, border=8)
     layers: tuple[Layer, ...] = (Layer("HOG", 4 * _ORIENTATIONS, reduced=None, cells=8, spacing=2),)
@@ -44,7 +44,7 @@ def cell_histograms(grey: Tensor) -> Tensor:
 
 
 def block_normalised(histograms: Tensor) -> Tensor:
-    """Each histogram four times: divided by the energy of each 2 x 2 block that holds its cell, and clipped."""
+    """Each histogram divided by the length of each of the four 2 x 2 blocks that hold it, and clipped."""
     energy = functional.pad(histograms.square().sum(1, keepdim=True), (2, 2, 2, 2), mode="replicate")
     gain = (sum(_corners(energy), energy.new_tensor(1e-6))).rsqrt()
     return torch.cat([histograms * each for each in _corners(gain)], 1).clamp(max=_CLIP)

@@ -38,6 +38,11 @@ def between_sightings(
     return [Annotation(Box(*box), Source.INTERPOLATED, _CONFIDENCE, occluded, doubt=doubt) for box in boxes]
 
 
+def before_a_loss(annotation: Annotation) -> Annotation:
+    """Frames without a box cannot be listed for review, so the box beside them stands for them."""
+    return annotation._replace(confidence=min(annotation.confidence, _CONFIDENCE), doubt=Doubt.LOST)
+
+
 def _at_an_edge(box: Box, extent: tuple[int, int]) -> bool:
     """A box that spans the picture is large rather than leaving."""
     axes = (box.x, box.w, extent[0]), (box.y, box.h, extent[1])

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from tracker.base import Status, Step, Tracker
-from tracker.filling.absence import BRIEFLY, Sighting, between_sightings
+from tracker.filling.absence import BRIEFLY, Sighting, before_a_loss, between_sightings
 from tracker.filling.results import Proposal, Tick, tracked
 from tracker.filling.sweep import Leg, frames_swept, sweep
-from tracker.labels.model import Doubt
 from tracker.video import Video
 
 __all__ = ["Leg", "follow"]
@@ -62,11 +61,10 @@ class Trail:
         self._lost = True
         proposals = [Proposal(self._track, frame, None) for frame, _ in self._uncertain if not at_a_cut]
         self._uncertain = []
-        # Frames without a box cannot be listed for review, so the last box stands for them.
         if self._last_step:
-            last = tracked(self._last_step)
-            marked = last._replace(confidence=min(last.confidence, 0.1), doubt=Doubt.LOST)
-            proposals.append(Proposal(self._track, self._last_seen.frame, marked))
+            proposals.append(
+                Proposal(self._track, self._last_seen.frame, before_a_loss(tracked(self._last_step)))
+            )
         return proposals
 
     def _found_again(self, sighting: Sighting) -> list[Proposal]:

@@ -8,12 +8,19 @@ from numpy.typing import NDArray
 
 from tracker.base import Status, Step
 from tracker.box import Box, iou
-from tracker.filling.absence import Sighting, between_sightings
+from tracker.filling.absence import Sighting, before_a_loss, between_sightings
+from tracker.filling.review import DOUBTFUL_BELOW
 from tracker.labels.model import Annotation, Doubt, Source
 
 Array = NDArray[np.float64]
 
-K = dict(arrived=0.3, size=0, tau=30, smooth=0, agree=0.35, power=1.0, cpow=2.0, lin=0.0, fail=0.3)
+# Overlaps: of a pass with the far keyframe, for it to have arrived; and of two passes on one object.
+_ARRIVED = 0.3
+_SAME_OBJECT = 0.35
+# How far a pass that did not arrive is believed at its start, and the belief under which it says nothing.
+_FAILED_BELIEF = 0.6
+_NO_BELIEF = 0.02
+_SIZE_SMOOTHING_FRAMES = 1.5
 
 
 class Pass:
@@ -32,110 +39,94 @@ class Pass:
 
 @dataclass(frozen=True)
 class Account:
-    """A pass, corrected by what the far keyframe shows: for each frame its state, and how far to believe it."""
+    """A pass in the light of the far keyframe: for each frame its state, and how far to believe that."""
 
     states: Array
     belief: Array
     confidence: Array
+    # Its say in the blend, which fades with the distance from its start.
+    weight: Array
     arrival: float
+
+    def reversed(self) -> "Account":
+        return Account(
+            self.states[::-1], self.belief[::-1], self.confidence[::-1], self.weight[::-1], self.arrival
+        )
 
 
 def account_of(run: Pass, goal: Box) -> Account:
     """A pass that reaches the far keyframe has its error there spread back along it. One that misses
     failed somewhere, most likely where it was least sure, and is believed only up to there."""
-    states = _states(run.boxes)
+    states, along = _states(run.boxes), np.linspace(0, 1, len(run.boxes))
     arrival = float(iou(run.boxes[-1], goal)) * (not run.lost[-1])
-    doubt = (1 - run.confidence) ** 2 + 0.02
-    doubt[0] = 0
-    passed = np.cumsum(doubt) / doubt.sum()
-    error = _states(np.array([goal]))[0] - states[-1]
-    if arrival >= K["arrived"]:
+    doubt = (1 - run.confidence) ** 2 + 0.02 * (along > 0)
+    doubt_passed = np.cumsum(doubt) / doubt.sum()
+    if arrival >= _ARRIVED:
+        error = (_states(np.array([goal])) - states[-1]) * (doubt_passed + along)[:, None] / 2
         # The centre's error is a share of the size, which may have changed on the way.
-        error = error * np.hstack([np.exp(states[:, 2:] - states[-1, 2:]), np.ones((len(states), 2))])
-        states = states + error * ((passed + np.linspace(0, 1, len(passed)))[:, None] / 2)
-        belief = np.ones(len(states))
+        error[:, :2] *= np.exp(states[:, 2:] - states[-1, 2:])
+        states, belief = states + error, 1.0 * ~run.lost
     else:
-        belief = (1 - passed) ** 2 * K["fail"] * 2
-    return Account(states, belief * ~run.lost, run.confidence, arrival)
+        belief = _FAILED_BELIEF * (1 - doubt_passed) ** 2 * ~run.lost
+    weight = belief * (1.05 - along) ** 0.7 * (run.confidence + 0.05) ** 2
+    return Account(states, belief, run.confidence, weight, arrival)
 
 
 def fuse(forward: Pass, backward: Pass, extent: tuple[int, int]) -> list[Annotation | None]:
     """A box, or absence, for each frame between the keyframes."""
     first, last = Box(*forward.boxes[0]), Box(*backward.boxes[0])
-    one, other = account_of(forward, last), account_of(backward, first)
-    two = Account(other.states[::-1], other.belief[::-1], other.confidence[::-1], other.arrival)
-    along = np.linspace(0, 1, len(one.states))
+    one, two = account_of(forward, last), account_of(backward, first).reversed()
     agreement = iou(_boxes(one.states), _boxes(two.states)) * (one.belief > 0) * (two.belief > 0)
-    weights = np.array(
-        [
-            one.belief * (1.05 - along) ** K["power"] * (one.confidence + 0.05) ** K["cpow"],
-            two.belief * (along + 0.05) ** K["power"] * (two.confidence + 0.05) ** K["cpow"],
-        ]
-    )
-    # Halfway between two different objects there is none, so passes that disagree are not averaged.
-    weights **= np.where(agreement < K["agree"], 4, 1)
-    share = weights[1] / (weights.sum(0) + 1e-30)
+    # Halfway between two different objects there is none, so passes that far apart are chosen between.
+    weights = np.array([one.weight, two.weight]) ** np.where(agreement < _SAME_OBJECT, 4, 1)
+    share = weights[1] / (weights.sum(0) + 1e-200)
     states = one.states + share[:, None] * (two.states - one.states)
-    states[[0, -1]] = _states(np.array([first, last]))
-    seen = np.maximum(one.belief, two.belief) > 0.02
-    seen[[0, -1]] = True
-    boxes = _boxes(_steadied(states, seen))
+    seen = np.maximum(one.belief, two.belief) > _NO_BELIEF
+    states[[0, -1]], seen[[0, -1]] = _states(np.array([first, last])), True
+    boxes = [Box(*box) for box in _boxes(_with_steady_sizes(states, seen)).tolist()]
 
-    confidence, doubts = _assessed(one, two, agreement, share)
     fused: list[Annotation | None] = [
-        Annotation(Box(*box), Source.TRACKED, sure, doubt=doubt)
-        for box, sure, doubt in zip(boxes.tolist(), confidence.tolist(), doubts, strict=True)
+        Annotation(box, Source.TRACKED, confidence, doubt=doubt)
+        for box, (confidence, doubt) in zip(boxes, _assessed(one, two, agreement, share), strict=True)
     ]
+    cuts, hidden = forward.cut | backward.cut[::-1], forward.lost & backward.lost[::-1]
     for start, stop in _runs(~seen):
-        around = slice(start - 1, stop + 1)
-        cut = bool(forward.cut[around].any() or backward.cut[::-1][around].any())
-        hidden = (forward.lost & backward.lost[::-1])[around].any()
-        ends = (Sighting(index, Box(*boxes[index].tolist())) for index in (start - 1, stop))
+        before, after = Sighting(start - 1, boxes[start - 1]), Sighting(stop, boxes[stop])
+        doubt = Doubt.HIDDEN if hidden[start:stop].any() else Doubt.BOTH_FAILED
         fused[start:stop] = between_sightings(
-            *ends, extent, cut, Doubt.HIDDEN if hidden else Doubt.BOTH_FAILED
+            before, after, extent, bool(cuts[start - 1 : stop + 1].any()), doubt
         )
-        for index in (start - 1, stop) if fused[start] is None else ():
-            # Frames without a box cannot be listed for review, so their neighbours stand for them.
-            if neighbour := fused[index]:
-                fused[index] = neighbour._replace(confidence=min(neighbour.confidence, 0.1), doubt=Doubt.LOST)
+        for index in (start - 1, stop):
+            if fused[start] is None and (neighbour := fused[index]):
+                fused[index] = before_a_loss(neighbour)
     return fused[1:-1]
 
 
-def _steadied(states: Array, seen: NDArray[np.bool_]) -> Array:
-    """Near keyframes, their sizes say more than the tracker's."""
-    count = len(states)
-    straight = np.linspace(states[0], states[-1], count)
-    frames = np.arange(count)
-    bridged = np.stack([np.interp(frames, frames[seen], each[seen]) for each in (states - straight).T], 1)
-    from_keyframes = frames * frames[::-1] / (count - 1)
-    bridged[:, 2:] = (
-        _smoothed(bridged[:, 2:], 1.5) * (1 - K["size"] * np.exp(-from_keyframes / K["tau"]))[:, None]
+def _with_steady_sizes(states: Array, seen: NDArray[np.bool_]) -> Array:
+    """Smooths how the sizes depart from a steady change between the keyframes. Centres are left sharp."""
+    frames, straight = np.arange(len(states)), np.linspace(states[0, 2:], states[-1, 2:], len(states))
+    departures = np.stack(
+        [np.interp(frames, frames[seen], each[seen]) for each in (states[:, 2:] - straight).T], 1
     )
-    if K["smooth"]:
-        bridged[:, :2] = _smoothed(bridged[:, :2], K["smooth"]) * (1 - K["lin"])
-    return straight + bridged
+    smooth = cv2.GaussianBlur(
+        departures, (1, 0), sigmaX=1, sigmaY=_SIZE_SMOOTHING_FRAMES, borderType=cv2.BORDER_CONSTANT
+    )
+    return np.hstack([states[:, :2], straight + smooth])
 
 
-def _assessed(one: Account, two: Account, agreement: Array, share: Array) -> tuple[Array, list[Doubt | None]]:
+def _assessed(one: Account, two: Account, agreement: Array, share: Array) -> list[tuple[float, Doubt | None]]:
     """How likely each box is to be right, and the reason where that is low."""
     detected = one.confidence + share * (two.confidence - one.confidence)
     arrival = one.arrival + share * (two.arrival - one.arrival)
     frames = np.arange(len(share))
-    nearness = np.exp(-np.minimum(frames, frames[::-1]) / 4)
-    confidence = 1 / (1 + np.exp(-(5 * agreement + 2 * detected + 2 * arrival + 4 * nearness - 4)))
-    arrived = int(one.arrival >= K["arrived"]) + int(two.arrival >= K["arrived"])
+    beside_a_keyframe = np.exp(-np.minimum(frames, frames[::-1]) / 4)
+    confidence = 1 / (1 + np.exp(5 - 5 * agreement - 2 * detected - 2 * arrival - 4 * beside_a_keyframe))
+    arrived = (one.arrival >= _ARRIVED) + (two.arrival >= _ARRIVED)
     apart = (Doubt.BOTH_FAILED, Doubt.ONE_PASS, Doubt.DISAGREE)[arrived]
-    doubts = [
-        None if sure > 0.8 else apart if overlap < 0.7 else Doubt.WEAK
-        for sure, overlap in zip(confidence, agreement, strict=True)
+    return [
+        (sure, None if sure >= DOUBTFUL_BELOW else apart if overlap < 0.7 else Doubt.WEAK)
+        for sure, overlap in zip(confidence.tolist(), agreement.tolist(), strict=True)
     ]
-    return confidence, doubts
-
-
-def _smoothed(columns: Array, frames: float) -> Array:
-    return np.asarray(
-        cv2.GaussianBlur(columns, (1, 0), sigmaX=1, sigmaY=frames, borderType=cv2.BORDER_CONSTANT), float
-    )
 
 
 def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tracker.base import Status, Step
 from tracker.box import Picture
+from tracker.filling.review import DOUBTFUL_BELOW
 from tracker.labels.model import Annotation, Doubt, Source
 
 
@@ -34,5 +35,5 @@ class Tick:
 
 
 def tracked(step: Step) -> Annotation:
-    doubt = None if step.status is Status.TRACKED else Doubt.WEAK
+    doubt = None if step.status is Status.TRACKED and step.confidence >= DOUBTFUL_BELOW else Doubt.WEAK
     return Annotation(step.box, Source.TRACKED, step.confidence, doubt=doubt)

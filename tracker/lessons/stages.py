@@ -85,9 +85,14 @@ def _ensemble(snapshot: Snapshot, stages: Stages) -> Telling:
 
 def _peak(snapshot: Snapshot, stages: Stages) -> Telling:
     x, y = stages.peak
+    result = (
+        "The object had hardly changed, so the green box was carried by its pixels' motion alone. "
+        f"The detectors' peak is the white dot at ({x:.0f}, {y:.0f}). "
+        if stages.coasted
+        else f"The chosen peak is the white dot at ({x:.0f}, {y:.0f}), and the green box is the result. "
+    )
     return (
-        f"The chosen peak is the white dot at ({x:.0f}, {y:.0f}), and the green box is the result. "
-        f"Its confidence is {snapshot.confidence:.2f}, and its state is “{snapshot.status}”.",
+        f"{result}The confidence is {snapshot.confidence:.2f}, and the state is “{snapshot.status}”.",
         [Figure(_scores_on_picture(snapshot, stages).outline(snapshot.box).mark(x, y, _WHITE).picture)],
     )
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
-import torch
 
 from tracker.errors import UserError
 from tracker.features.base import Extractor

@@ -76,7 +76,7 @@ class Refiner(nn.Module):
         return torch.cat([Attention.prepare(each, points) for each in self.attentions], -1)  # type: ignore[arg-type]
 
     def forward(self, embedding: Tensor, views: Tensor) -> tuple[Tensor, Tensor]:
-        """For each cell the object's edges in the crop, and the logit of that box's overlap with the truth."""
+        """For each cell the object's edges in the crop, and the logit of that box's true overlap."""
         early, late = views.chunk(2, -1)
         read = self.attentions[0](embedding.flatten(1, 2), early).view_as(embedding)
         cells = self.join(torch.cat([embedding, read, embedding * read], -1))
@@ -87,14 +87,14 @@ class Refiner(nn.Module):
                 ).view_as(cells)
             cells = cells + convolution(_normalised(cells).relu().permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         outputs = self.output(_normalised(cells))
-        centres = cell_centres(*embedding.shape[1:3], embedding.device)
+        centres = cell_centres(embedding.shape[1:3], embedding.device)
         distances = _UNIT * (1 + outputs[..., :4])
         return torch.cat([centres - distances[..., :2], centres + distances[..., 2:]], -1), outputs[..., 4]
 
 
-def cell_centres(rows: int, columns: int, device: torch.device) -> Tensor:
+def cell_centres(grid: torch.Size, device: torch.device) -> Tensor:
     """rows x columns x 2: x and y in crop pixels."""
-    steps = [torch.arange(count, device=device) * STRIDE + 0.5 for count in (columns, rows)]
+    steps = [torch.arange(count, device=device) * STRIDE + 0.5 for count in grid[::-1]]
     return torch.stack(torch.meshgrid(steps, indexing="xy"), -1)
 
 

@@ -80,7 +80,7 @@ class SceneMaker:
         length = int(min(photo.shape[:2]) * self._random.uniform(0.25, 1))
         top, left = (self._random.integers(size - length + 1) for size in photo.shape[:2])
         piece = cv2.resize(photo[top : top + length, left : left + length], (side, side))
-        return np.ascontiguousarray(np.rot90(piece, self._random.integers(4)), np.float32)
+        return np.ascontiguousarray(np.rot90(piece, int(self._random.integers(4))), np.float32)
 
     def _backdrop(self) -> Floats:
         backdrop = self._texture(256)
@@ -162,7 +162,9 @@ class SceneMaker:
         _paste(canvas[..., :3], slid)
         for (sprite, (x, y, rest, length, width)), swing in zip(limbs, pose[2:], strict=True):
             along = cv2.transform(points - np.float32((x, y) * half), _rotation(rest + 0.5 * swing[0]))
-            limb = _sampled(sprite, along - np.float32((0, length * 0.8)), np.array([width, length]))
+            limb = _sampled(
+                sprite, along - np.array((0, length * 0.8), np.float32), np.array([width, length])
+            )
             _paste(canvas[..., :3], limb)
             canvas[..., 3] = np.maximum(canvas[..., 3], limb[..., 3])
         mask = canvas[..., 3] if marked is None else _sampled(marked, points, half)
@@ -216,7 +218,7 @@ class SceneMaker:
         crop = crop * np.float32(np.exp(random.normal(0, 0.15) + random.normal(0, 0.03, 3))) + random.normal(
             0, 7
         )
-        picture = crop.clip(0, 255).astype(np.uint8)
+        picture: NDArray = crop.clip(0, 255).astype(np.uint8)
         if grey:
             picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
         if self._chance(0.2):

@@ -83,7 +83,7 @@ def scene_loss(
 
     truth, visible = truth[:, None, None], visible.flatten()[:, None, None]
     size = truth[..., 2:] - truth[..., :2]
-    offset = (cell_centres(*logits.shape[1:], device) - truth[..., :2]) / size - 0.5
+    offset = (cell_centres(logits.shape[1:], device) - truth[..., :2]) / size - 0.5
     distance = offset.square().sum(-1)
     counted = torch.exp(-distance / (2 * 0.22**2)) * (visible > 0.3)
     counted = counted / counted.sum()
