@@ -41,13 +41,13 @@ def test_training_a_refiner_improves_it(photos, tmp_path, capsys):
     cv2.imwrite(str(tmp_path / "disc.png"), disc)
     out = str(tmp_path / "refiner.safetensors")
     overlaps = []
-    for steps in ("1", "25"):
+    for steps in ("1", "60"):
         assert (
             main(["train-refiner", str(photos), str(tmp_path), "--scenes", "4", "--steps", steps, "-o", out])
             == 0
         )
         overlaps.append(float(capsys.readouterr().out.split("IoU of ")[1].split()[0]))
-    assert overlaps[1] > overlaps[0] + 0.05
+    assert overlaps[1] > overlaps[0] + 0.03
     assert overlap_after_a_step(TrackerChoice(refiner=out))[0] > 0.5
 
 

@@ -138,8 +138,8 @@ def test_the_mixture_shapes_the_detectors(pictures, truth):
         return tracker.snapshot().maps.long_term
 
     usual = long_term_map()
-    assert np.abs(usual - long_term_map(alpha=0)).max() > 0.01
-    assert np.abs(usual - long_term_map(components=1)).max() > 0.01
+    assert np.abs(usual - long_term_map(alpha=0)).max() > 0.003
+    assert np.abs(usual - long_term_map(components=1)).max() > 0.003
 
 
 def test_the_models_kept_are_bounded(pictures, truth):

@@ -71,7 +71,7 @@ def test_out_of_the_picture_it_gets_no_boxes_and_the_look_alike_is_passed_over(t
 
 def test_a_cut_is_a_loss_on_its_first_frame(tracker):
     with open_video(scene_video("cut")) as video:
-        ticks = list(follow(video, tracker, [Leg(1, 0, scene_truth("cut").box(0), 149)], stop_when_lost=True))
+        ticks = list(follow(video, tracker, [Leg(1, 0, scene_truth("cut").box(0), 99)], stop_when_lost=True))
     assert (ticks[-1].frame, ticks[-1].lost) == (60, (1,))
     assert max(boxes_from(ticks)) == 59
 

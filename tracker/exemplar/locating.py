@@ -69,8 +69,10 @@ def locate(
     """The best of the `allowed` windows, each of which is favoured by its `prior`."""
     region, merit = response.sight.region, _merit(response, scores)
     ranked = peaks(np.where(allowed, merit * prior, -np.inf))
-    # A flat map, as of a blank picture, gives no reason to move.
-    peak = ranked[0] if ranked and np.ptp(merit) > 1e-6 else region.middle
+    # A blank picture gives no reason to move, and nothing to be sure of.
+    if not ranked or np.ptp(response.sight.crop[::2, ::2, 1]) < 2:
+        return Finding(response, region.middle, region.centre, region.size, 0.0, 0.0, 0.0, 0.0)
+    peak = ranked[0]
     rival = max((float(merit[other]) for other in ranked[1:4]), default=0) / max(float(merit[peak]), 1e-6)
     centre, size = (
         region.centres[peak]

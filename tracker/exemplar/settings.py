@@ -90,14 +90,14 @@ class ExemplarSettings:
         True, "Search wider when unsure", "Look farther and farther for a lost object.", paper=False
     )
     coast: int = setting(
-        2,
+        3,
         "Frames to coast",
         "While the object hardly changes, its pixels carry the box for up to this many frames in a row.",
         limits=(0, 10),
         paper=0,
     )
     steady: float = setting(
-        0.68,
+        0.55,
         "Steadiness to coast",
         "The share of the box's pixels that must move as one for it to coast.",
         limits=(0.1, 1),
@@ -128,9 +128,8 @@ ECT_PAPER = ExemplarSettings(
     refresh_every=50,
     offline_count=50_000,
     ridge=0.7,
-    long_term_weight=0.35,
 )
 ECT_OM = replace(ECT_PAPER, select=False)
 ECT_BM = replace(ECT_PAPER, components=1)
-ELDA_CNN = replace(ECT_PAPER, select=False, components=1, ageing=0.001)
-ELDA = replace(ELDA_CNN, features="hog", ridge=2.0, long_term_weight=0.25, offline_count=2000)
+ELDA_CNN = replace(ECT_PAPER, select=False, components=1, ageing=0.02, long_term_weight=0.08)
+ELDA = replace(ELDA_CNN, features="hog", ridge=2.0, offline_count=5000)

@@ -25,7 +25,8 @@ _FIRST_NEGATIVES = 400
 _MOST_VIEWS = 2
 _CLEAR_ENOUGH_TO_COAST = 0.8
 
-_DETECTIONS_BETWEEN_SECOND_OPINIONS = 6
+_FRAMES_BETWEEN_WIDE_LOOKS = 2
+_FRAMES_BETWEEN_SECOND_OPINIONS = 8
 # The deviation of the preference for the predicted place, in boxes.
 _PRIOR_WIDTH = 0.9
 
@@ -56,7 +57,7 @@ class Target:
         self._recovery = Recovery(picture, self.course.box, self.belief)
         self.frame, self.step = frame, Step(self.course.box, 1.0, Status.TRACKED)
         self.finding: Finding | None = None
-        self._age = self._detected_at = self._learned_at = self._refreshed_at = 0
+        self._age = self._detected_at = self._learned_at = self._refreshed_at = self._looked_wide_at = 0
 
         self.lesson: Lesson | None = self._observe(sight, _FIRST_NEGATIVES)
         background.refresh()
@@ -95,6 +96,7 @@ class Target:
         trusted = self._recovery.confirms(picture, finding, self._find) if lost else belief.trusts(finding)
         far = None
         if self.settings.recover and self._is_time_to_look_wider(finding, trusted):
+            self._looked_wide_at = self._age
             far = self._recovery.look_wider(picture, self.course, finding, self._find)
         self.finding, self._detected_at = far or finding, self._age
 
@@ -137,11 +139,13 @@ class Target:
         )
 
     def _is_time_to_look_wider(self, near: Finding, trusted: bool) -> bool:
-        """On every frame while nothing is in sight; now and then while something is, but not clearly."""
-        belief = self.belief
-        if not trusted:
-            return bool(belief.unseen or belief.unclear % 3 == 0 or self.step.status is Status.TRACKED)
-        return not belief.is_clear(near) and (belief.unclear + 1) % _DETECTIONS_BETWEEN_SECOND_OPINIONS == 0
+        """At once when the object goes missing. A wide look costs four near ones, so after that, now and then."""
+        if trusted and self.belief.is_clear(near):
+            return False
+        waited = self._age - self._looked_wide_at
+        if trusted:
+            return min(waited, self.belief.unclear + 1) >= _FRAMES_BETWEEN_SECOND_OPINIONS
+        return self.step.status is Status.TRACKED or waited >= _FRAMES_BETWEEN_WIDE_LOOKS
 
     def _locate_near(self, response: Response) -> Finding:
         region = response.sight.region

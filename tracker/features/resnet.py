@@ -49,6 +49,9 @@ class ResNetTrunk:
 
         The first layer is pooled to the second's stride; the third has twice that stride.
         """
+        if len(crops) > 1 and self.device.type == "cpu":
+            # A CPU gains nothing from a batch here, and each new size of one has the weights laid out again.
+            return [torch.cat(each) for each in zip(*map(self, crops.split(1)), strict=True)]
         maps = ((crops - self._mean) / self._deviation).permute(0, 3, 1, 2)
         maps = functional.max_pool2d(self._stem(maps), 3, 2, 1)
         outputs = []
