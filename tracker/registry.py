@@ -31,7 +31,7 @@ _EXEMPLAR = "tracker.exemplar.build:build"
 
 TRACKERS = {
     "ect": Entry(
-        "ECT", _EXEMPLAR, "tracker.exemplar.settings:ECT", {"fast": {"coast": 7, "steady": 0.2, "reach": 0.8}}
+        "ECT", _EXEMPLAR, "tracker.exemplar.settings:ECT", {"fast": {"coast": 7, "steady": 0.2, "reach": 1.0}}
     ),
     "ect-paper": Entry("ECT as published", _EXEMPLAR, "tracker.exemplar.settings:ECT_PAPER"),
     "ect-om": Entry("ECT without model selection", _EXEMPLAR, "tracker.exemplar.settings:ECT_OM"),
