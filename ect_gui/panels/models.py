@@ -48,7 +48,7 @@ class ModelsView(View):
         )
         # In order of frame, so that tiles keep their places while the tracker runs.
         if self.which.currentIndex() == 0:
-            self.entries = [*models.long_term, *sorted(models.short_term, key=lambda model: model.frame)]
+            self.entries = [*models.long_term, *sorted(models.short_term, key=lambda model: -model.weight)]
         else:
             self.entries = [*sorted(models.rejected, key=lambda each: (each.like_frame, each.model.frame))]
         self.tiles.set_count(len(self.entries))

@@ -30,5 +30,8 @@ def computing() -> Iterator[None]:
     try:
         with torch.inference_mode():
             yield
-    except torch.OutOfMemoryError as error:
+    except RuntimeError as error:
+        # A GPU too full even to start on fails in the driver, not in torch's allocator.
+        if not (isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)):
+            raise
         raise GpuMemoryError("The GPU ran out of memory; go on with the CPU (--device cpu).") from error
