@@ -139,7 +139,7 @@ class Target:
         )
 
     def _is_time_to_look_wider(self, near: Finding, trusted: bool) -> bool:
-        """At once when the object goes missing. A wide look costs four near ones, so after that, now and then."""
+        """At once when the object goes missing; after that now and then, as it costs four near looks."""
         if trusted and self.belief.is_clear(near):
             return False
         waited = self._age - self._looked_wide_at
