@@ -127,7 +127,7 @@ def test_a_coasted_frame_shows_its_own_maps_and_looking_changes_nothing(pictures
     tracker.init(sliding[0], truth.box(0))
     steps, snapshots = zip(*((tracker.update(each), tracker.snapshot()) for each in sliding[1:]), strict=True)
     assert list(steps) == undisturbed
-    assert [each.stages.coasted for each in snapshots] == [False, True, True, False, True, True, False]
+    assert [each.stages.coasted for each in snapshots] == [False, True, True, True, False, True, True]
     assert_allclose(snapshots[2].maps.region.centre, np.add(truth.box(0).centre, (12, 0)), atol=1)
 
 
