@@ -58,6 +58,10 @@ class Tracker(ABC):
     def snapshot(self, key: int = 0, parts: Part = Part.ALL) -> Snapshot:
         """The state of one object after the last `advance`."""
 
+    def has_snapshot_at_hand(self, key: int) -> bool:
+        """False where a snapshot would have to run the detectors for this frame."""
+        return True
+
     def remember(self, key: int, picture: Picture, box: Box, frame: int) -> None:  # noqa: B027
         """Take another sure view of an object. Trackers with no long-term memory pass it over."""
 

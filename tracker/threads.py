@@ -2,11 +2,11 @@
 
 import os
 
-_SMALL_CPU = 4
+IS_SMALL_CPU = (os.cpu_count() or 1) <= 4
 
 
 def budget_threads() -> None:
     """Call before torch is imported. On a small CPU a second thread only waits for the decoder's core,
     and can make a frame several times slower."""
-    if (os.cpu_count() or 1) <= _SMALL_CPU:
+    if IS_SMALL_CPU:
         os.environ.setdefault("OMP_NUM_THREADS", "1")

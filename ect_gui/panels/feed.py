@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ect_gui.window import Window
 
 # Redrawing more often takes time from the tracker, and from stepping.
-_WHILE_TRACKING_MS, _OTHERWISE_MS = 200, 70
+_WHILE_TRACKING_MS, _OTHERWISE_MS = 300, 70
 _BETWEEN_PANELS_MS = 15
 _SETTLE_MS = 300
 

@@ -8,12 +8,13 @@ from PySide6.QtCore import QObject, QThread, Signal
 from PySide6.QtGui import QImage
 
 from tracker.box import Picture
+from tracker.threads import IS_SMALL_CPU
 
 if TYPE_CHECKING:
     from tracker.video import Video
 
 # While a run is followed. Painting more often would take the time from the tracker.
-SECONDS_BETWEEN_PICTURES = 1 / 15
+SECONDS_BETWEEN_PICTURES = 1 / (10 if IS_SMALL_CPU else 15)
 
 
 class Frame(NamedTuple):

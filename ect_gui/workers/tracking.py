@@ -77,11 +77,10 @@ class Job:
             track = self.watched if self.watched in tick.active else next(iter(tick.active), None)
             # The tracker forgets an object as soon as it is done with it, so that is the last chance.
             is_last = pausing or tick.lost or (track, tick.frame) in ends or tick.done == tick.total
+            pause = SECONDS_BETWEEN_PICTURES if self.live else _SECONDS_BETWEEN_PANELS
             if not self.parts or track is None:
                 self.latest = View(tick)
-            elif is_last or now - last_snapshot >= (
-                SECONDS_BETWEEN_PICTURES if self.live else _SECONDS_BETWEEN_PANELS
-            ):
+            elif is_last or (now - last_snapshot >= pause and tracker.has_snapshot_at_hand(track)):
                 self.latest, last_snapshot = View(tick, track, tracker.snapshot(track, self.parts)), now
             times.append(now)
             if now > times[0]:

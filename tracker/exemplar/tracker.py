@@ -66,6 +66,9 @@ class ExemplarTracker(Tracker):
     def snapshot(self, key: int = 0, parts: Part = Part.ALL) -> Snapshot:
         return take_snapshot(self._targets[key], self._picture, self._eyes, parts)
 
+    def has_snapshot_at_hand(self, key: int) -> bool:
+        return not self._targets[key].coasted
+
     def _region_of(self, box: Box) -> Region:
         return near_region(
             np.array(box.centre), np.array(box[2:], float), self._eyes.extractor.geometry, self._settings
