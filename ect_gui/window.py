@@ -222,6 +222,9 @@ class Window(QMainWindow):
         return await self.edit_in_background(title, change, *arguments)
 
     async def open(self, path: Path | str) -> None:
+        if not self._extended:
+            # A file named at the start must not keep the window from its first paint.
+            await asyncio.sleep(0.05)
         self.install_extensions()
         async with self._opening:
             await files.open_path(self, Path(path))
