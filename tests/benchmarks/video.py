@@ -14,6 +14,7 @@ import numpy as np
 
 from tests.video.clips import ffmpeg
 from tracker import Box, create_tracker, open_video
+from tracker.evaluation.speed import seconds
 from tracker.filling.follow import Leg, follow
 
 FRAMES = 500
@@ -30,12 +31,6 @@ def make_clips(folder, minutes):
         ffmpeg("-f", "lavfi", "-i", scene, "-frames:v", FRAMES, *coding.split(), clip)
     ffmpeg("-stream_loop", -1, "-i", clip, "-t", minutes * 60, "-c", "copy", long)
     return clip, long
-
-
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def rate(items):

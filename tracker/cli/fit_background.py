@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tracker.box import Picture
-from tracker.cli.options import add_device_options, progress_bar, whole_number
+from tracker.cli.options import add_device_options, download_bar, progress_bar, whole_number
 from tracker.exemplar.settings import ECT
 from tracker.formats import check_output
 from tracker.settings import describe
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
                 yield from stills(path, _LONGEST_SIDE)
                 progress(done, len(files))
 
-    with computing(), progress_bar("Downloading weights", unit="B", unit_scale=True) as progress:
+    with computing(), download_bar() as progress:
         extractor = load_extractor(arguments.features, arguments.device, arguments.weights, progress)
     with computing():
         projections, mixture = fit_background(pictures, extractor, arguments.components, arguments.seed)

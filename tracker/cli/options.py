@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from tqdm import tqdm
@@ -63,8 +63,12 @@ def tracker_choice(name: str, arguments: argparse.Namespace) -> TrackerChoice:
 
 
 def create_with_progress(choice: TrackerChoice) -> Tracker:
-    with progress_bar("Downloading weights", unit="B", unit_scale=True) as progress:
+    with download_bar() as progress:
         return choice.create(progress)
+
+
+def download_bar() -> AbstractContextManager[Progress]:
+    return progress_bar("Downloading weights", unit="B", unit_scale=True)
 
 
 @contextmanager

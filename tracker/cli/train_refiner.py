@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from tracker.cli.options import add_device_options, progress_bar, whole_number
+from tracker.cli.options import add_device_options, download_bar, progress_bar, whole_number
 from tracker.formats import check_output
 from tracker.stills import cut_outs, still_files, stills
 
@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     from tracker.refiner.synthetic import SceneMaker
     from tracker.refiner.training import make_examples, train
 
-    with progress_bar("Downloading weights", unit="B", unit_scale=True) as progress:
+    with download_bar() as progress:
         trunk = load_extractor("resnet18", arguments.device, arguments.weights, progress)
     with progress_bar("Making scenes") as progress:
         examples = make_examples(

@@ -74,11 +74,9 @@ def locate(
         return Finding(response, region.middle, region.centre, region.size, 0.0, 0.0, 0.0, 0.0)
     peak = ranked[0]
     rival = max((float(merit[other]) for other in ranked[1:4]), default=0) / max(float(merit[peak]), 1e-6)
-    centre, size = (
-        region.centres[peak]
-        + subcell * (subcell_offset(scores, *peak) + response.ensemble.offset) * region.step,
-        region.size,
-    )
+    centre, size = region.centres[peak], region.size
+    if subcell:
+        centre = centre + (subcell_offset(scores, *peak) + response.ensemble.offset) * region.step
     near = _neighbours(peak)
     score, long_term = float(response.scores[near].max()), float(response.long_term[near].max())
     quality = min(max(score, 0), 1)

@@ -94,8 +94,8 @@ class ObjectModel:
 
         weights = np.zeros((2, count), np.float32)
         # Of several drawn boxes, those count most that look like the object now.
-        likeness = on_newest[:long_term].clip(0.05, 0.6)
-        weights[:, :long_term] = likeness / likeness.sum()
+        likeness = on_newest.clip(0.05, 0.6)
+        weights[:, :long_term] = likeness[:long_term] / likeness[:long_term].sum()
         if selected:
             trust = (
                 weights[1, :long_term]
@@ -106,7 +106,7 @@ class ObjectModel:
             weights[0, selected] = (1 - self._settings.long_term_weight) * short_term_weights(
                 trust[selected], ages, self._settings.ageing
             )
-        shares = weights[0] * on_newest.clip(0.05, 0.6)
+        shares = weights[0] * likeness
         filters, biases = detectors.joined(torch.from_numpy(weights).to(self._whitened.device))
         return Ensemble(
             tuple(self._exemplars),

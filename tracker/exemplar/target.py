@@ -127,7 +127,7 @@ class Target:
         region = near_region(
             self.course.centre, self.course.size, self._eyes.extractor.geometry, self.settings
         )
-        return self._locate_near(self._eyes.search(picture, {0: self._search(region)})[0])
+        return self._locate_near(self._look(picture, region))
 
     def _may_coast(self) -> bool:
         return (
@@ -162,8 +162,11 @@ class Target:
 
     def _find(self, picture: Picture, region: Region, allowed: NDArray[np.bool_] | bool) -> Finding:
         """By the long-term models alone, since the short-term ones may have drifted."""
-        response = self._eyes.search(picture, {0: self._search(region)})[0]
+        response = self._look(picture, region)
         return locate(response, response.long_term, allowed, 1.0, self.settings.subcell, self._bias)
+
+    def _look(self, picture: Picture, region: Region) -> Response:
+        return self._eyes.search(picture, {0: self._search(region)})[0]
 
     def _search(self, region: Region) -> Search:
         return Search(region, self.model.ensemble, torch.cat(self._views) if self._views else None)

@@ -44,12 +44,9 @@ class ExemplarTracker(Tracker):
     @computing()
     def remember(self, key: int, picture: Picture, box: Box, frame: int) -> None:
         region = self._region_of(box)
-        crop = region.crop(picture)
-        keepsake = self._keepsakes.get(crop.tobytes()) or self._eyes.keepsake(
-            self._eyes.see([region], [crop])[0]
+        self._targets[key].remember(
+            self._keepsake(region, region.crop(picture)), thumbnail(picture, box), frame
         )
-        self._keep(crop, keepsake)
-        self._targets[key].remember(keepsake, thumbnail(picture, box), frame)
 
     def remove(self, key: int) -> None:
         del self._targets[key]
@@ -74,11 +71,14 @@ class ExemplarTracker(Tracker):
             np.array(box.centre), np.array(box[2:], float), self._eyes.extractor.geometry, self._settings
         )
 
-    def _keep(self, crop: Picture, keepsake: Keepsake) -> None:
+    def _keepsake(self, region: Region, crop: Picture) -> Keepsake:
         """Every pass over a track is shown the same few keyframes."""
-        self._keepsakes[crop.tobytes()] = keepsake
+        key = crop.tobytes()
+        if key not in self._keepsakes:
+            self._keepsakes[key] = self._eyes.keepsake(self._eyes.see([region], [crop])[0])
         if len(self._keepsakes) > _KEEPSAKES:
             del self._keepsakes[next(iter(self._keepsakes))]
+        return self._keepsakes[key]
 
     def _first_background(self, sight: Sight) -> Background:
         if self._offline:
