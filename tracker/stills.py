@@ -8,9 +8,10 @@ import numpy as np
 
 from tracker.box import Picture
 from tracker.errors import UserError
+from tracker.suffixes import FOOTAGE_SUFFIXES, IMAGE_SUFFIXES
+from tracker.video import open_video
+from tracker.video.folder import read_image
 
-_PICTURES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
-_VIDEOS = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ts", ".mpg", ".mpeg", ".gif"}
 _FRAMES_A_VIDEO = 20
 
 
@@ -19,7 +20,7 @@ def still_files(folder: Path) -> list[Path]:
     if not folder.exists():
         raise UserError(f"{folder} does not exist.")
     found = sorted(folder.rglob("*")) if folder.is_dir() else [folder]
-    files = [path for path in found if path.suffix.lower() in _PICTURES | _VIDEOS and path.name[0] != "."]
+    files = [path for path in found if path.suffix.lower() in FOOTAGE_SUFFIXES and path.name[0] != "."]
     if not files:
         raise UserError(f"{folder} holds no pictures or videos.")
     return files
@@ -27,11 +28,9 @@ def still_files(folder: Path) -> list[Path]:
 
 def stills(path: Path, longest: int) -> Iterator[Picture]:
     """A picture, or evenly spaced frames of a video, shrunk to at most `longest` pixels."""
-    if path.suffix.lower() in _PICTURES:
+    if path.suffix.lower() in IMAGE_SUFFIXES:
         yield _shrunk(_decoded(path, cv2.IMREAD_COLOR_RGB), longest)
         return
-    from tracker.video import open_video
-
     with open_video(path) as video:
         for picture in video.read(range(0, len(video), -(-len(video) // _FRAMES_A_VIDEO))):
             yield _shrunk(picture, longest)
@@ -61,11 +60,9 @@ def _trimmed(picture: np.ndarray, longest: int) -> Picture:
 
 
 def _decoded(path: Path, flags: int) -> Picture:
-    data = np.fromfile(path, np.uint8)
-    picture = cv2.imdecode(data, flags) if data.size else None
-    if picture is None:
+    if (picture := read_image(path, flags)) is None:
         raise UserError(f"{path} is not a picture that can be read.")
-    return np.asarray(picture)
+    return picture
 
 
 def _shrunk(picture: Picture, longest: int) -> Picture:

@@ -13,6 +13,7 @@ from tracker.labels import Project, project_path
 from tracker.labels.reader import SUFFIX, DifferentVideo
 from tracker.labels.storage import StorageError
 from tracker.progress import Progress
+from tracker.suffixes import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 Opened = TypeVar("Opened")
 
-_VIDEOS = "*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.ts *.mts *.m2ts *.mpg *.mpeg *.wmv *.h264 *.264 *.gif"
+_VIDEOS = " ".join(f"*{suffix}" for suffix in VIDEO_SUFFIXES)
 _LABEL_FILES = (".csv", ".xml", ".txt", ".json", ".zip")
 _PROJECTS = f"Projects (*{SUFFIX})"
 

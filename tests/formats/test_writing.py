@@ -134,11 +134,13 @@ def test_nothing_precious_is_replaced(labels, video, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/thesis.txt").write_text("x")
     (tmp_path / "other.mov").write_text("x")
+    (tmp_path / "camera.M2TS").write_text("x")
     (tmp_path / "link.mp4").symlink_to(video.path)
     for path, format, message in [
         (video.path, "video", "one of the inputs"),
         (tmp_path / "link.mp4", "video", "one of the inputs"),
         (tmp_path / "other.mov", "csv", "is a video"),
+        (tmp_path / "camera.M2TS", "csv", "is a video"),
         (tmp_path / "clip.mp4.ect", "csv", "project"),
         (tmp_path / "mine", "yolo", "not empty"),
         (tmp_path / "nowhere/a.csv", "csv", "no folder"),

@@ -8,6 +8,7 @@ from tracker.box import Picture
 from tracker.cli.options import add_device_options, download_bar, progress_bar, whole_number
 from tracker.exemplar.settings import ECT
 from tracker.formats import check_output
+from tracker.formats.output import write_whole
 from tracker.settings import describe
 from tracker.stills import still_files, stills
 
@@ -44,6 +45,6 @@ def run(arguments: argparse.Namespace) -> int:
         extractor = load_extractor(arguments.features, arguments.device, arguments.weights, progress)
     with computing():
         projections, mixture = fit_background(pictures, extractor, arguments.components, arguments.seed)
-        output.write_bytes(packed(projections, mixture, extractor))
+    write_whole(output, packed(projections, mixture, extractor))
     print(f"Wrote {output}, with weights", *(f"{weight:.2f}" for weight in mixture.weights.tolist()))
     return 0

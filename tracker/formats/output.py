@@ -10,14 +10,10 @@ from tempfile import TemporaryDirectory
 
 from tracker.errors import UserError
 from tracker.labels.reader import SUFFIX as PROJECT_SUFFIX
-from tracker.progress import Progress
+from tracker.progress import Progress, no_progress
+from tracker.suffixes import FOOTAGE_SUFFIXES
 
 PathLike = str | os.PathLike[str]
-
-_FOOTAGE_SUFFIXES = {
-    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ts", ".mts", ".mpg", ".mpeg", ".h264", ".gif"),
-    *(".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"),
-}
 
 
 def check_output(
@@ -35,7 +31,7 @@ def check_output(
             raise UserError(f"The folder {path} is not empty; name a new or an empty one.")
         if not (path.is_dir() or path.is_file()):
             raise UserError(f"{path} is not an ordinary file; choose another name for the output.")
-        if suffix in _FOOTAGE_SUFFIXES and (format or "video", suffix) != ("video", ".mp4"):
+        if suffix in FOOTAGE_SUFFIXES and (format or "video", suffix) != ("video", ".mp4"):
             raise UserError(f"{path} is a video or a picture; choose another name for the output.")
         if not os.access(path, os.W_OK):
             raise UserError(f"{path} cannot be written: it is read-only.")
@@ -67,6 +63,11 @@ def staged(path: Path, as_folder: bool, progress: Progress) -> Iterator[Path]:
         draft.replace(target)
 
 
+def write_whole(path: Path, data: bytes) -> None:
+    with staged(path, False, no_progress) as draft:
+        draft.write_bytes(data)
+
+
 def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
@@ -85,6 +86,6 @@ def _packed(folder: Path, archive: Path, progress: Progress) -> Path:
     with zipfile.ZipFile(archive, "w", compresslevel=1) as packer:
         for done, file in enumerate(files):
             progress(done, len(files))
-            method = zipfile.ZIP_STORED if file.suffix in _FOOTAGE_SUFFIXES else zipfile.ZIP_DEFLATED
+            method = zipfile.ZIP_STORED if file.suffix in FOOTAGE_SUFFIXES else zipfile.ZIP_DEFLATED
             packer.write(file, file.relative_to(folder), method)
     return archive

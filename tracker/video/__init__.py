@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 
 from tracker.errors import UserError
+from tracker.suffixes import IMAGE_SUFFIXES
 from tracker.video.file import VideoFile
-from tracker.video.folder import IMAGE_SUFFIXES, ImageFolder, images_in
+from tracker.video.folder import ImageFolder, images_in
 from tracker.video.video import Video
 
 __all__ = ["Video", "open_video"]

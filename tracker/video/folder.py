@@ -12,11 +12,8 @@ import numpy as np
 
 from tracker.box import Picture
 from tracker.errors import Cancelled, UserError
+from tracker.suffixes import IMAGE_SUFFIXES
 from tracker.video.source import fingerprint_of
-
-IMAGE_SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}
-)
 
 
 def images_in(folder: Path) -> list[Path]:
@@ -35,10 +32,10 @@ def _natural(name: str) -> tuple[list[int | str], str]:
     return [int(part) if place % 2 else part for place, part in enumerate(parts)], name
 
 
-def read_image(path: Path) -> Picture | None:
+def read_image(path: Path, flags: int = cv2.IMREAD_COLOR_RGB) -> Picture | None:
     """Upright by its EXIF orientation; None if it cannot be decoded."""
     try:
-        return cast(Picture | None, cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB))
+        return cast(Picture | None, cv2.imdecode(np.fromfile(path, np.uint8), flags))
     except cv2.error:
         return None
     except OSError as error:
