@@ -6,10 +6,11 @@ from safetensors.torch import load_file, save_file
 from torch.nn import functional
 
 from tracker import UserError, create_tracker
+from tracker.features import resnet
 from tracker.features.base import Layer, all_windows
 from tracker.features.hog import Hog, block_normalised, cell_histograms
-from tracker.features.resnet import ResNetTrunk
 from tracker.features.weights import RESNET18
+from tracker.scenes import SCENES
 
 CPU = torch.device("cpu")
 
@@ -25,26 +26,33 @@ def test_every_window_holds_the_cells_round_it():
     assert_allclose(windows[1, 4, 2], torch.cat(expected), atol=1e-6)
 
 
-def test_resnet_equals_a_plain_pass_with_batch_norm():
+@pytest.mark.parametrize(("in_bytes", "error"), [(False, 0.01), (True, 0.12)])
+def test_resnet_equals_a_plain_pass_with_batch_norm(in_bytes, error, monkeypatch):
+    if in_bytes and not resnet.is_quick_in_bytes(CPU):
+        pytest.skip("this CPU runs the trunk in floats")
+    monkeypatch.setattr(resnet, "is_quick_in_bytes", lambda device: in_bytes)
     weights = load_file(RESNET18.fetch())
 
-    def unit(maps, conv, norm, stride=1):
+    def unit(maps, conv, norm, stride=1, pad=True):
         kernel = weights[f"{conv}.weight"]
         statistics = (weights[f"{norm}.{part}"] for part in ("running_mean", "running_var", "weight", "bias"))
         return functional.batch_norm(
-            functional.conv2d(maps, kernel, None, stride, kernel.shape[-1] // 2), *statistics
+            functional.conv2d(maps, kernel, None, stride, pad * (kernel.shape[-1] // 2)), *statistics
         )
 
-    crops = torch.randint(256, (2, 72, 56, 3), dtype=torch.uint8, generator=torch.Generator().manual_seed(0))
-    maps = (crops / 255 - torch.tensor([0.485, 0.456, 0.406])) / torch.tensor([0.229, 0.224, 0.225])
-    maps = functional.max_pool2d(unit(maps.permute(0, 3, 1, 2), "conv1", "bn1", 2).relu(), 3, 2, 1)
+    picture = torch.from_numpy(SCENES["demo"][0])
+    crops = torch.stack([picture[200:304, 70:158], picture[90:194, 110:198]])
+    on_grey = functional.pad(crops, (0, 0, 3, 3, 3, 3), value=116)
+    maps = (on_grey / 255 - torch.tensor([0.485, 0.456, 0.406])) / torch.tensor([0.229, 0.224, 0.225])
+    maps = functional.max_pool2d(unit(maps.permute(0, 3, 1, 2), "conv1", "bn1", 2, pad=False).relu(), 3, 2, 1)
     for name in (f"layer{layer}.{block}." for layer in (1, 2, 3) for block in (0, 1)):
         shrinks = f"{name}downsample.0.weight" in weights
         inner = unit(maps, name + "conv1", name + "bn1", 1 + shrinks).relu()
         shortcut = unit(maps, name + "downsample.0", name + "downsample.1", 2) if shrinks else maps
         maps = (unit(inner, name + "conv2", name + "bn2") + shortcut).relu()
     expected = maps / maps.square().mean(1, keepdim=True).sqrt()
-    assert_allclose(ResNetTrunk(RESNET18.fetch(), CPU)(crops)[2], expected, atol=2e-3)
+    found = resnet.ResNetTrunk(RESNET18.fetch(), CPU)(crops)[2]
+    assert (found - expected).square().mean().sqrt() < error
 
 
 @pytest.mark.parametrize("degrees", [0, 40, 50, 100, 170])

@@ -1,35 +1,50 @@
-"""A convolution with fixed weights, made as quick as the device allows."""
+"""Convolutions with fixed weights: in floats on any device, and in bytes where that is twice as fast.
 
-from functools import lru_cache, partial
+Both keep the picture's size, apart from their stride, and work on channels-last maps. They take a
+grey of `zero` as nothing, and give no value under 0.
+"""
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-_SHAPES_KEPT = 6
+BYTE = 255
+
+
+def is_quick_in_bytes(device: torch.device) -> bool:
+    return (
+        device.type == "cpu"
+        and torch.backends.mkldnn.is_available()
+        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    )
 
 
 class Convolution:
-    """Keeps the picture's size, apart from its stride. Works on channels-last maps."""
-
-    def __init__(self, weight: Tensor, bias: Tensor, stride: int = 1, relu: bool = True) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor, stride: int, zero: int = 0) -> None:
         self._weight = weight.contiguous(memory_format=torch.channels_last)
-        self._bias, self._relu = bias, relu
-        self._padding, self._stride = [weight.shape[-1] // 2] * 2, [stride] * 2
-        # oneDNN otherwise lays the weights out anew on every call, which costs a quarter of a small crop's
-        # time. The layout depends on the input's shape.
-        self._packed_for = None
-        if weight.device.type == "cpu" and torch.backends.mkldnn.is_available():
-            pack = torch.ops.mkldnn._reorder_convolution_weight
-            self._packed_for = lru_cache(_SHAPES_KEPT)(
-                partial(pack, self._weight, self._padding, self._stride, [1, 1], 1)
-            )
+        self._bias, self._stride, self._zero = bias, stride, float(zero)
 
-    def __call__(self, maps: Tensor) -> Tensor:
-        if self._packed_for:
-            weight, activation = self._packed_for(maps.shape), "relu" if self._relu else "none"
-            return torch.ops.mkldnn._convolution_pointwise.default(
-                maps, weight, self._bias, self._padding, self._stride, [1, 1], 1, activation, [], ""
-            )
-        maps = functional.conv2d(maps, self._weight, self._bias, self._stride, self._padding)
-        return maps.relu_() if self._relu else maps
+    def __call__(self, maps: Tensor, plus: Tensor | None = None) -> Tensor:
+        maps = maps - self._zero if self._zero else maps
+        maps = functional.conv2d(maps, self._weight, self._bias, self._stride, self._weight.shape[-1] // 2)
+        return (maps if plus is None else maps.add_(plus)).relu_()
+
+
+class ByteConvolution:
+    """Maps are whole numbers up to `BYTE`, and `plus` is overwritten."""
+
+    def __init__(self, weight: Tensor, bias: Tensor, stride: int, zero: int = 0) -> None:
+        # AVX2 adds two products in 16 bits. Maps are mostly near 0, but bright pixels would overflow that.
+        steps = weight.abs().amax((1, 2, 3)).clamp(min=1e-12) / (63 if zero else 127)
+        whole = (weight / steps[:, None, None, None]).round().to(torch.int8)
+        shape = [stride] * 2, [weight.shape[-1] // 2] * 2, [1, 1], 1
+        packed = torch.ops.onednn.qconv_prepack(whole, steps, 1.0, zero, *shape, None)
+        self._given = 1.0, zero, packed, steps, torch.zeros(len(steps), dtype=torch.long)
+        self._rest = bias, *shape, 1.0, 0, None
+
+    def __call__(self, maps: Tensor, plus: Tensor | None = None) -> Tensor:
+        if plus is None:
+            return torch.ops.onednn.qconv_pointwise.default(maps, *self._given, *self._rest, "relu", [], "")
+        return torch.ops.onednn.qconv2d_pointwise.binary(
+            maps, *self._given, plus, *self._rest, 1.0, 0, "sum", 1.0, "relu", [], ""
+        )
