@@ -12,12 +12,13 @@ from ect_gui.panels.drawing import Plots
 from ect_gui.panels.states import States
 from ect_gui.panels.view import Links, Panel, Showing, View
 from tracker.snapshot import Part, Snapshot
+from tracker.threads import IS_SMALL_CPU
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
 
 # Redrawing more often takes time from the tracker, and from stepping.
-_WHILE_TRACKING_MS, _OTHERWISE_MS = 300, 70
+_WHILE_TRACKING_MS, _OTHERWISE_MS = 500 if IS_SMALL_CPU else 200, 70
 _BETWEEN_PANELS_MS = 15
 _SETTLE_MS = 300
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
 from ect_gui.panels.drawing import note, small_font
+from ect_gui.views.widgets import show_text
 from tracker.lessons.history import Trend
 from tracker.snapshot import Part, Snapshot
 
@@ -52,7 +53,7 @@ class View(QWidget):
 
     def present(self, showing: Showing) -> None:
         self._showing = showing
-        self.caption.setText(showing.message)
+        show_text(self.caption, showing.message)
         self.redraw()
 
     def redraw(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from ect_gui.document import Document
-from ect_gui.views.widgets import button, label
+from ect_gui.views.widgets import button, label, show_text
 from tracker.filling.review import REASONS
 from tracker.labels.model import Source
 from tracker.registry import TRACKERS
@@ -54,8 +54,9 @@ class StatusBar(QStatusBar):
             choice.device, choice.device.upper()
         )
         speed = f"{tracking.frames_a_second:.0f} frames/s" if tracking.frames_a_second else None
-        self.tracker.setText(
-            "  ·  ".join(filter(None, (TRACKERS[choice.name].title, choice.preset, device, speed)))
+        show_text(
+            self.tracker,
+            "  ·  ".join(filter(None, (TRACKERS[choice.name].title, choice.preset, device, speed))),
         )
 
     def _cancel(self) -> None:

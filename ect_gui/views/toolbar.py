@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QSpinBox, QToolBar, QToolButton
 
 from ect_gui.icons import icon
-from ect_gui.views.widgets import button, label, stretch
+from ect_gui.views.widgets import button, label, show_text, stretch
 
 if TYPE_CHECKING:
     from ect_gui.window import Window
@@ -87,7 +87,7 @@ class Toolbar(QToolBar):
             self.frame.blockSignals(False)
         minutes, seconds = divmod(round(window.playback.seconds(document.frame), 2), 60)
         last = document.frame_count - 1 if document.is_indexed else "…"
-        self._position.setText(f"/ {last}    {minutes:02.0f}:{seconds:05.2f}")
+        show_text(self._position, f"/ {last}    {minutes:02.0f}:{seconds:05.2f}")
         running, reach = window.tracking.asked_for, window.tracking.reach
         looks = running, reach, window.playback.playing, window.playback.speed
         if looks != self._looks:

@@ -29,6 +29,12 @@ def button(action: QAction | None = None, text: str = "") -> QToolButton:
     return result
 
 
+def show_text(widget: QLabel | QToolButton, text: str) -> None:
+    """For text that changes often. Only a widget of fixed size spares the window a new layout each time."""
+    widget.setText(text)
+    widget.setFixedSize(widget.sizeHint())
+
+
 def stretch() -> QWidget:
     result = QWidget()
     result.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)

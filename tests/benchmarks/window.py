@@ -139,10 +139,14 @@ async def stepping(window, folder, tracker):
     await timed(window, "fit")
     painted = set()
     window.canvas.add_overlay(lambda painter: painted.add(document.shown.number))
+    document.select_range(range(8 * FPS + 1))
+    began = time.perf_counter()
     window.playback.toggle()
-    await asyncio.sleep(8)
-    window.playback.stop()
-    row("1080p playback", f"{(len(painted) - 1) / 8:.1f} frames/s", "30 frames/s")
+    while document.shown.number < 8 * FPS:
+        await asyncio.sleep(0.01)
+    seconds = time.perf_counter() - began
+    await timed(window, "fit")
+    row("1080p playback", f"{len(painted - {0}) / seconds:.1f} frames/s", "30 frames/s")
     await opened(window, video_of(folder, "4k", LOOP))
     end = time.perf_counter() + 6
     late = await delays(
@@ -176,10 +180,16 @@ async def tracking(window, folder, tracker):
     document.set_choice(TrackerChoice(tracker))
     document.add_object(0, box)
     window.action("track").trigger()
-    await until(lambda: document.frame > 20 or not window.tracking.running)
-    first, began = document.frame, time.perf_counter()
-    late = await delays(lambda: window.tracking.running)
+    await until(lambda: document.frame > LOOP or not window.tracking.running)
+    first, began, ended = document.frame, time.perf_counter(), asyncio.Event()
+    window.tracking.stopped.connect(ended.set)
+    await ended.wait()
     speed = (document.frame - first) / (time.perf_counter() - began)
+    # Watching the loop takes time from the tracker, so it has a run of its own.
+    document.go_to(0)
+    window.action("track").trigger()
+    await until(lambda: document.frame > 20 or not window.tracking.running)
+    late = await delays(lambda: window.tracking.running)
     row(f"Tracking ({tracker}): event loop's delay, 99th percentile", slowest(late), "30 ms")
     row(
         "Tracking with the panels open, beside the command line",
@@ -222,7 +232,7 @@ async def million(window, folder, tracker):
     row("1,000,000 boxes: open", f"{time.perf_counter() - began:.2f} s", "2 s")
     await asyncio.sleep(2)
     for title, name in (("step", "next"), ("edit", "nudge-right"), ("undo of an edit", "undo")):
-        row(f"1,000,000 boxes: {title}, 99th percentile", slowest(await held(window, name, 150)), "30 ms")
+        row(f"1,000,000 boxes: {title}, 99th percentile", slowest(await held(window, name, 400)), "30 ms")
     result, sizes = document.project.box(1, 1)._replace(confidence=0.95), []
     for tracks in ([1], range(1, 9), range(1, 101)):
         with Run(
