@@ -49,7 +49,7 @@ def set_reach(window: "Window", reach: Reach) -> None:
 
 async def ask_reach(window: "Window") -> None:
     dialog = QInputDialog(window)
-    dialog.setWindowTitle("How Far to Track")
+    dialog.setWindowTitle("How Far")
     dialog.setLabelText("Frames to track each time:")
     dialog.setIntRange(1, 10_000_000)
     dialog.setIntValue(window.tracking.reach.frames or 50)

@@ -148,8 +148,8 @@ TABLE = [
         Row("View", "timeline-out", "Zoom Timeline Out", lambda w: w.timeline.zoom(0.5), ["Ctrl+-"]),
     ],
     [
-        Row("View", "picture-only", "Picture Only", lambda w: w.workspace.toggle_docks(), ["P"],
-            checked=lambda w: w.workspace.docks_put_away),
+        Row("View", "picture-only", "Picture Only", lambda w: w.workspace.toggle_mode("picture"), ["P"],
+            checked=lambda w: w.workspace.mode == "picture"),
         Row("View", "reset-layout", "Reset Layout", lambda w: w.workspace.reset_layout()),
         *(
             Row("View/Theme", f"theme-{name}", name.title(), partial(files.set_theme, name=name), (), NOTHING,

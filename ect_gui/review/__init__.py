@@ -36,7 +36,17 @@ def install(window: "Window") -> None:
         ]
     )
     window.add_actions(
-        [Row("Review", "review-layout", "Large Filmstrip", toggle_review_layout, ["Ctrl+F"], icon="fit")]
+        [
+            Row(
+                "Review",
+                "review-layout",
+                "Large Filmstrip",
+                toggle_review_layout,
+                ["Ctrl+F"],
+                checked=lambda w: w.workspace.mode == "review",
+                icon="fit",
+            )
+        ]
     )
     window.menus.tint_icons()
     review = window.add_dock("review", "Review", ReviewList(window, doubts, tour), tab_with="objects")

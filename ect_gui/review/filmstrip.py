@@ -108,8 +108,8 @@ class Filmstrip(QWidget):
 def toggle_review_layout(window: "Window") -> None:
     """Put the other docks away and give the filmstrip most of the window; or bring them back."""
     workspace = window.workspace
-    workspace.toggle_docks()
-    if workspace.docks_put_away:
+    workspace.toggle_mode("review")
+    if workspace.mode == "review":
         review, filmstrip = workspace.docks["review"], workspace.docks["filmstrip"]
         workspace.reveal("review")
         workspace.reveal("filmstrip")

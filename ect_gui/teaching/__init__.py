@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget
 
 from ect_gui.actions import Needs, Row
@@ -20,22 +20,25 @@ if TYPE_CHECKING:
     from ect_gui.window import Window
 
 
+_TAKING_TURNS = ("stages", "settings", "compare")
 _STAGES_PURPOSE = "Track an object, then go to a tracked frame to step through it."
 
 
 def install(window: "Window") -> None:
     feed = feed_of(window)
-    stages = feed.add("stages", Panel(feed.links, [StagesView], _STAGES_PURPOSE), visible=False)
-    settings = window.add_dock("settings", "Tracker settings", SettingsPanel(window.document), visible=False)
-    compare = window.add_dock("compare", "Compare", ComparePanel(window), visible=False)
+    stages = feed.add("stages", Panel(feed.links, [StagesView], _STAGES_PURPOSE), area="left", visible=False)
+    settings = window.add_dock(
+        "settings", "Tracker settings", SettingsPanel(window.document), "left", "stages", visible=False
+    )
+    compare = window.add_dock("compare", "Compare", ComparePanel(window), "left", "stages", visible=False)
     compare.visibilityChanged.connect(feed.links.overlay_changed)
 
     window.add_actions(_scene_row(name) for name in LESSONS)
     window.add_actions(
         [
-            _reveal_row(stages, "Step Through This Frame", "F5", (720, 480)),
-            _reveal_row(settings, "Tracker Settings", "F6", (380, 560)),
-            _reveal_row(compare, "Compare Trackers", "F7", (440, 380)),
+            _toggle_row(stages, "Step Through This Frame", "F5", 680),
+            _toggle_row(settings, "Tracker Settings", "F6", 380),
+            _toggle_row(compare, "Compare Trackers", "F7", 440),
             Row("Learn", "recompute", "Recompute Panels", lambda _: feed.recompute(), ["X"], Needs.TRACK),
         ]
     )
@@ -57,22 +60,23 @@ def _picture_row(dock: QDockWidget) -> Row:
     return Row("Learn/Save Panel as Picture", f"save-{dock.objectName()}", dock.windowTitle(), saver)
 
 
-def _reveal_row(dock: QDockWidget, text: str, key: str, size: tuple[int, int]) -> Row:
-    # A floating dock's own frame is so faint that it melts into the panels behind it.
-    dock.setStyleSheet("QDockWidget { border: 1px solid palette(placeholder-text); }")
-    return Row("Learn", dock.objectName(), text, partial(reveal, dock=dock, size=size), [key])
+def _toggle_row(dock: QDockWidget, text: str, key: str, width: int) -> Row:
+    toggler = partial(toggle, dock=dock, width=width)
+    return Row("Learn", dock.objectName(), text, toggler, [key], checked=lambda w: w.is_showing(dock))
 
 
-def reveal(window: "Window", dock: QDockWidget, size: tuple[int, int]) -> None:
-    """These panels need more room than a column has, so each floats the first time. It can then be docked."""
-    placed = f"placed/{dock.objectName()}"
-    if not window.settings.contains(placed):
-        window.settings.setValue(placed, True)
-        dock.setFloating(True)
-        dock.resize(*size)
-        dock.move(window.mapToGlobal(QPoint(max(window.width() - size[0] - 4, 0), 80)))
-    dock.show()
-    dock.raise_()
+def toggle(window: "Window", dock: QDockWidget, width: int) -> None:
+    """These panels take turns beside the picture, each as wide as it needs to be."""
+    workspace = window.workspace
+    if window.is_showing(dock):
+        dock.hide()
+        window.canvas.setFocus()
+    else:
+        workspace.reveal(dock.objectName())
+        for other in workspace.tabifiedDockWidgets(dock):
+            if other.objectName() in _TAKING_TURNS:
+                other.hide()
+        workspace.resizeDocks([dock], [min(width, workspace.width() * 4 // 9)], Qt.Orientation.Horizontal)
 
 
 async def open_lesson(window: "Window", name: str) -> None:

@@ -15,11 +15,10 @@ class ScorePlots(Plots):
     def __init__(self) -> None:
         super().__init__()
         self.over_time = self.add("frame", "IoU")
-        self.success = self.add("IoU threshold", "share of frames over it")
+        self.nextRow()
+        self.success = self.add("IoU threshold", "share over it")
         self.success.setRange(xRange=(0, 1), yRange=(0, 1))
-        self.success.getAxis("bottom").setTickSpacing(0.5, 0.5)
-        self.ci.layout.setColumnStretchFactor(0, 3)
-        self.ci.layout.setColumnStretchFactor(1, 2)
+        self.success.getAxis("bottom").setTickSpacing(0.2, 0.2)
         self._cursor = pg.InfiniteLine()
 
     def draw(self, traces: Sequence[tuple[Trace, str]], truth: Mapping[int, Box]) -> None:

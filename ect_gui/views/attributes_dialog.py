@@ -37,7 +37,7 @@ class AttributesDialog(QDialog):
         self.kind.addItems([kind.title() for kind in AttributeKind])
         self.choices = QLineEdit(placeholderText="walking, standing, sitting")
         self.by_frame = QCheckBox("Changes from frame to frame")
-        self._problem = label(muted=True)
+        self._heading, self._problem = label(name="heading"), label(muted=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self._remove = buttons.addButton("Remove Selected", QDialogButtonBox.ButtonRole.ResetRole)
         self.add = buttons.addButton("Add", QDialogButtonBox.ButtonRole.ActionRole)
@@ -51,7 +51,7 @@ class AttributesDialog(QDialog):
         ):
             form.addRow(title, control)
         column = QVBoxLayout(self)
-        column.addWidget(label("Every object has these attributes", "heading"))
+        column.addWidget(self._heading)
         column.addWidget(self.list)
         column.addWidget(label("Add one", "heading"))
         column.addLayout(form)
@@ -73,6 +73,9 @@ class AttributesDialog(QDialog):
     def _fill(self) -> None:
         assert self._document.project is not None
         self._attributes = self._document.project.attributes
+        self._heading.setText(
+            "Every object has these attributes" if self._attributes else "No attributes yet"
+        )
         self.list.clear()
         for each in self._attributes:
             kind = ", ".join(each.choices) or each.kind

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSlider
 
 from ect_gui.views import dialogs
@@ -27,6 +27,8 @@ async def show(window: "Window") -> None:
     form.addRow(label("Trackers and exports still get the picture as it is.", muted=True))
     form.addRow(buttons)
     buttons.rejected.connect(dialog.reject)
+    # Clear of the picture that it changes, as far as the window allows.
+    dialog.move(window.mapToGlobal(QPoint(window.width() - dialog.sizeHint().width() - 16, 72)))
     await dialogs.finished(dialog)
 
 

@@ -6,8 +6,14 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget, QWidg
 
 Area = Qt.DockWidgetArea
 
-_AREAS = {"right": Area.RightDockWidgetArea, "bottom": Area.BottomDockWidgetArea}
+_AREAS = {
+    "left": Area.LeftDockWidgetArea,
+    "right": Area.RightDockWidgetArea,
+    "bottom": Area.BottomDockWidgetArea,
+}
 _SIDE_WIDTH = 310
+# Raise it when docks get other first places, so that a stored layout does not keep them in the old ones.
+_LAYOUT = 1
 
 
 class Workspace(QMainWindow):
@@ -22,6 +28,8 @@ class Workspace(QMainWindow):
         self._first_layout: QByteArray | None = None
         self._saved: object = None
         self._put_away: QByteArray | None = None
+        # The name of the arrangement that stands in for the usual one.
+        self.mode: str | None = None
         self.setCentralWidget(canvas)
         option = QMainWindow.DockOption
         self.setDockOptions(option.AllowNestedDocks | option.AllowTabbedDocks | option.GroupedDragging)
@@ -61,30 +69,27 @@ class Workspace(QMainWindow):
         self._saved = saved
 
     def saved_layout(self) -> object:
-        return self._saved if self._first_layout is None else self._put_away or self.saveState()
+        return self._saved if self._first_layout is None else self._put_away or self.saveState(_LAYOUT)
 
     def reset_layout(self) -> None:
-        self._put_away = None
+        self._put_away = self.mode = None
         if self._first_layout is not None:
-            self.restoreState(self._first_layout)
+            self.restoreState(self._first_layout, _LAYOUT)
             self._share_out()
 
-    @property
-    def docks_put_away(self) -> bool:
-        return self._put_away is not None
-
-    def toggle_docks(self) -> None:
-        if self._put_away is not None:
+    def toggle_mode(self, mode: str) -> None:
+        """Put the docks away; or, if this mode already has, bring them back."""
+        if self._put_away is not None and self.mode == mode:
             self._restore(self._put_away)
-            self._put_away = None
+            self._put_away = self.mode = None
             return
-        self._put_away = self.saveState()
+        self._put_away, self.mode = self._put_away or self.saveState(_LAYOUT), mode
         for dock in self.docks.values():
             dock.hide()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._first_layout is None:
-            self._first_layout = self.saveState()
+            self._first_layout = self.saveState(_LAYOUT)
             if not (isinstance(self._saved, QByteArray) and self._restore(self._saved)):
                 QTimer.singleShot(0, self, self._share_out)
 
@@ -93,10 +98,10 @@ class Workspace(QMainWindow):
 
         def again() -> None:
             self._drop_double_titles()
-            self.restoreState(layout)
+            self.restoreState(layout, _LAYOUT)
 
         QTimer.singleShot(0, self, again)
-        return self.restoreState(layout)
+        return self.restoreState(layout, _LAYOUT)
 
     def _share_out(self) -> None:
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

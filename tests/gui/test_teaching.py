@@ -273,3 +273,28 @@ def test_a_filled_frame_shows_the_state_of_one_pass(opened, qtbot):
         qtbot.waitUntil(
             lambda c=caption: bool(confidence.view) and confidence.view.caption.text() == c, timeout=SLOW
         )
+
+
+def test_the_learning_panels_take_turns_beside_the_picture(opened, qtbot):
+    docks = {name: opened.workspace.docks[name] for name in ("stages", "settings", "compare")}
+    for name, dock in docks.items():
+        opened.action(name).trigger()
+        qtbot.waitUntil(
+            lambda dock=dock: dock.geometry().right() < opened.canvas.x() and opened.is_showing(dock)
+        )
+        assert [each for each in docks if docks[each].isVisible()] == [name]
+    opened.action("compare").trigger()
+    assert not docks["compare"].isVisible()
+
+
+def test_the_large_filmstrip_and_the_bare_picture_return_to_the_same_layout(opened):
+    def visible():
+        return {name for name, dock in opened.workspace.docks.items() if not dock.isHidden()}
+
+    usual = visible()
+    opened.action("review-layout").trigger()
+    assert (visible(), opened.action("picture-only").isChecked()) == ({"review", "filmstrip"}, False)
+    opened.action("picture-only").trigger()
+    assert (visible(), opened.action("review-layout").isChecked()) == (set(), False)
+    opened.action("picture-only").trigger()
+    assert visible() == usual
