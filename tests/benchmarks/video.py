@@ -1,4 +1,4 @@
-"""Time opening, stepping and reading 1080p H.264, and `ect track` on it: `python -m tests.benchmarks.video`.
+"""Time opening, stepping and reading 1080p H.264: `python -m tests.benchmarks.video`.
 
 It needs the ffmpeg command, and 2 GB in the temporary folder for an hour of video.
 """
@@ -13,14 +13,12 @@ import av
 import numpy as np
 
 from tests.video.clips import ffmpeg
-from tracker import Box, create_tracker, open_video
+from tracker import open_video
 from tracker.evaluation.speed import seconds
-from tracker.filling.follow import Leg, follow
 
 FRAMES = 500
 FPS = 30
 KEY_REPEAT = 1 / 30
-BOX = Box(900, 480, 120, 120)
 
 
 def make_clips(folder, minutes):
@@ -48,7 +46,7 @@ def held_key(video, frames):
     )
 
 
-def rows(clip, long, tracker_name):
+def rows(clip, long):
     start = time.perf_counter()
     with open_video(long) as video:
         video[0]
@@ -68,25 +66,14 @@ def rows(clip, long, tracker_name):
         yield "Reading forward", rate(video)
         yield "Reading backward", rate(video.read(range(FRAMES - 1, -1, -1)))
         yield "Peak memory so far", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
-        tracker = create_tracker(tracker_name, "cpu")
-        pictures = list(video.read(range(25)))
-        tracker.init(pictures[0], BOX)
-        there_and_back = (pictures + pictures[::-1]) * (FRAMES // 50)
-        yield f"Tracking alone, {tracker_name}", rate(map(tracker.update, there_and_back))
-        tracker.remove(0)
-        yield (
-            "Decoding and tracking, as `ect track`",
-            rate(follow(video, tracker, [Leg(1, 0, BOX, FRAMES - 1)])),
-        )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=60, help="the long video's length")
-    parser.add_argument("--tracker", default="ect")
     parser.add_argument("--folder", type=Path, help="keep the generated clips here")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         clips = make_clips(arguments.folder or Path(scratch), arguments.minutes)
-        for title, figure in rows(*clips, arguments.tracker):
+        for title, figure in rows(*clips):
             print(f"{title:42} {figure}", flush=True)

@@ -6,13 +6,15 @@ import statistics
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 from tqdm import tqdm
 
 from tracker.base import Tracker
+from tracker.box import Box
 from tracker.cli.options import add_device_options, create_with_progress, whole_number
 from tracker.evaluation import speed
 from tracker.evaluation.datasets import find_clips
@@ -21,6 +23,7 @@ from tracker.formats import read_labels
 from tracker.registry import TRACKERS, TrackerChoice
 from tracker.scenes import LESSONS, scene_truth, scene_video
 from tracker.video import open_video
+from tracker.video.writing import write_video
 
 _BATCH = 16
 _CROWD_FRAMES = 300
@@ -48,6 +51,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--crowd", type=Path, nargs=2, metavar=("VIDEO", "LABELS"), help="also time all the tracks of a video"
     )
+    add(
+        "--1080p",
+        action="store_true",
+        dest="full_hd",
+        help="also time a whole run on a generated 1080p video",
+    )
     add_device_options(parser)
 
 
@@ -70,6 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
         ("---",) * 3,
         *_clip_rows(trackers, trials, arguments.frames),
         *crowd,
+        *(_full_hd_rows(trackers) if arguments.full_hd else ()),
     ]
     devices = ", ".join(sorted({tracker.device_name for tracker in trackers.values()}))
     print(f"{len(trials)} clips on {devices}; threads: {arguments.threads} of {os.cpu_count()}\n")
@@ -129,3 +139,17 @@ def _crowd_rows(trackers: dict[str, Tracker], video_path: Path, labels_path: Pat
         rates[title] = boxes / taken
         ratio = f"{rates[title] / rates['csrt']:.1f}x" if boxes else ""
         yield f"All {len(labels.tracks)} tracks, {title}", f"{rates[title]:.0f} boxes/s", ratio
+
+
+def _full_hd_rows(trackers: dict[str, Tracker]) -> Iterator[Row]:
+    """The demo at twice its size, there and back."""
+    with TemporaryDirectory() as folder, open_video(scene_video("demo")) as demo:
+        path, frames = Path(folder, "1080p.mp4"), range(len(demo))
+        pictures = chain(demo.read(frames), demo.read(frames[::-1]))
+        write_video(path, (cv2.resize(picture, (1920, 1080)) for picture in pictures), demo.fps)
+        box = Box(*(2 * value for value in scene_truth("demo").box(0)))
+        with open_video(path) as video:
+            title = next((each for each in trackers if each != "csrt"), "csrt")
+            parts = "decoding alone", f"{title} alone", "both, as in ect track"
+            for part, taken in zip(parts, speed.whole_run(trackers[title], video, box), strict=True):
+                yield f"1080p, {part}", f"{len(video) / taken:.0f} frames/s", ""

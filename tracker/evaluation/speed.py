@@ -7,7 +7,9 @@ from tracker.base import Tracker
 from tracker.box import Box, Picture
 from tracker.evaluation.trials import Trial
 from tracker.filling.fill import fill, gaps_of
+from tracker.filling.follow import Leg, follow
 from tracker.labels.model import Annotation, Labels, Track
+from tracker.video import Video, open_video
 
 GAP = 30
 
@@ -49,6 +51,21 @@ def copies(box: Box, count: int, length: int) -> Labels:
     """The same object many times over, a pixel apart, to fill a batch."""
     moved = (Annotation(box._replace(x=box.x + index)) for index in range(count))
     return Labels([Track(index, boxes={0: each, length: each}) for index, each in enumerate(moved)])
+
+
+def whole_run(tracker: Tracker, video: Video, box: Box) -> tuple[float, float, float]:
+    """Seconds for decoding alone on one core, for tracking alone, and for both as `ect track` does them."""
+    began = time.process_time()
+    sum(1 for _ in video)
+    decoding, tracking = time.process_time() - began, 0.0
+    tracker.init(video[0], box)
+    for first in range(1, len(video), GAP):
+        pictures = list(video.read(range(first, len(video))[:GAP]))
+        tracking += seconds(lambda: [tracker.update(picture) for picture in pictures])  # noqa: B023
+    tracker.remove(0)
+    with open_video(video.path) as uncached:
+        ticks = follow(uncached, tracker, [Leg(0, 0, box, len(video) - 1)])
+        return decoding, tracking, seconds(lambda: sum(1 for _ in ticks))
 
 
 def correction(tracker: Tracker, trial: Trial) -> float | None:
