@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from ect_gui.panels.view import Showing
 from tracker.box import iou
 from tracker.filling.follow import Leg
+from tracker.labels.model import Source
 from tracker.labels.runs import RunRecord, recorded_run
 from tracker.lessons.history import History, Kept, Subject
 from tracker.lessons.replay import frames_of, frames_within, replay
@@ -23,6 +24,7 @@ _KEPT = 90
 # A frame farther into its run than this is recomputed only on request.
 _LONGEST_UNASKED = 1000
 _NEAR = 20
+_NO_RECORD = "This box came from a file or from another object, so its run cannot be replayed."
 
 
 class _Replay(NamedTuple):
@@ -106,7 +108,8 @@ class States(QObject):
         if live:
             return Showing(message="Starting the tracker…")
         if (record := self.record(frame)) is None or annotation is None:
-            return Showing()
+            is_tracked = annotation is not None and annotation.source is Source.TRACKED
+            return Showing(message=_NO_RECORD if is_tracked else "")
         subject = _subject(record)
         if (snapshot := self.history.nearest(subject, frame, parts, _NEAR)) is None:
             if self._is_coming(subject, frame) or self._is_cheap(record, frame):
