@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tracker.cli.options import add_device_options, download_bar, progress_bar, whole_number
 from tracker.formats import check_output
+from tracker.formats.output import write_whole
 from tracker.stills import cut_outs, still_files, stills
 
 _PHOTO_SIDE = 768
@@ -18,9 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, default=Path("refiner.safetensors"), metavar="OUT")
     parser.add_argument(
-        "--scenes", type=whole_number(1, 100_000), default=10_000, help="each takes 250 kB of memory"
+        "--scenes", type=whole_number(1, 100_000), default=25_000, help="each takes 230 kB of memory"
     )
-    parser.add_argument("--steps", type=whole_number(1, 10_000_000), default=15_000)
+    parser.add_argument("--steps", type=whole_number(1, 10_000_000), default=26_000)
     add_device_options(parser)
 
 
@@ -51,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
         for overlap in train(refiner, examples, arguments.steps):
             overlaps.append(overlap)
             progress(len(overlaps), arguments.steps)
-    arguments.output.write_bytes(packed(refiner, trunk))
+    write_whole(arguments.output, packed(refiner, trunk))
     last = overlaps[-200:]
     print(f"Wrote {arguments.output}, with a mean IoU of {sum(last) / len(last):.3f} on its training scenes")
     return 0

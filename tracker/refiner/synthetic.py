@@ -1,4 +1,4 @@
-"""Training scenes: a cut-out that moves, bends and changes over a photograph, among clutter."""
+"""Training scenes: a cut-out or a solid that moves, bends and changes over a photograph, among clutter."""
 
 from dataclasses import dataclass
 
@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.box import Picture
+from tracker.refiner.solids import SKIN, Floats, Solid
 
-Floats = NDArray[np.float32]
-
-CROP = 112
+CROP = 104
 BOX = 40
 VIEWS = 5
 # The side of the canvas that the object is posed on, which it fills to about two thirds.
@@ -36,20 +35,24 @@ class SceneMaker:
 
     def scene(self) -> Scene:
         random = self._random
-        is_part = self._chance(0.25)
+        is_part = self._chance(0.22)
+        solid = Solid(random, self._skin) if not is_part and self._chance(0.4) else None
         backdrop = self._backdrop()
         body = self._sprite(backdrop)
         limbs = (
-            [] if is_part or self._chance(0.65) else [self._limb(body) for _ in range(random.integers(2, 6))]
+            []
+            if is_part or solid or self._chance(0.75)
+            else [self._limb(body) for _ in range(random.integers(2, 6))]
         )
         marked = self._part_of(body) if is_part else None
-        twin = self._recoloured(body, 1.5)
-        others = [twin if self._chance(0.3) else self._sprite(backdrop) for _ in range(random.integers(0, 4))]
+        twin = self._recoloured(solid.drawn(random.normal(0, 1, 60), _CANVAS) if solid else body, 1.5)
+        others = [twin if self._chance(0.4) else self._sprite(backdrop) for _ in range(random.integers(0, 4))]
         places = random.uniform(-1.5, 1.5, (len(others), 2))
         margins = random.normal(0, 0.06, 4) * self._chance(0.5)
         pace = random.uniform(0.2, 1.3) * (0.6 if is_part else 1)
-        pose = random.normal(0, 1, (2 + len(limbs), 24))
+        pose = random.normal(0, 1, (3 + len(limbs), 24))
         pose[0, 0] *= 4 * self._chance(0.3)
+        tumble = 6 * self._chance(0.14)
         slimness = np.exp(random.normal(0, 0.3)) * (0.55 if limbs else 1)
         place, detail, grey = (
             random.uniform(0.35, 0.65, 2),
@@ -59,13 +62,18 @@ class SceneMaker:
         views = []
         for _ in range(VIEWS):
             pose = pose * 0.9 + random.normal(0, pace, pose.shape) * random.uniform(0.3, 1.2)
+            pose[0, 0] += tumble * random.normal()
             place = (place + random.normal(0, 0.11 * pace, 2)).clip(0.25, 0.75)
             places += random.normal(0, 0.4 * pace, places.shape)
             if self._chance(0.35 * pace):
                 backdrop = self._backdrop()
             if not is_part and self._chance(0.12 * pace):
                 body = np.ascontiguousarray(body[:, ::-1])
-            posed, edges = self._posed(body, limbs, marked, pose, slimness)
+            if solid:
+                posed = solid.drawn(pose.ravel()[:60], _CANVAS)
+                edges = _edges(posed[..., 3])
+            else:
+                posed, edges = self._posed(body, limbs, marked, pose, slimness)
             edges += margins * np.tile(edges[2:] - edges[:2], 2)
             crop, edges, visible = self._view(posed, edges, backdrop, place, others, places)
             views.append((self._filmed(crop, detail, grey), edges, visible))
@@ -81,6 +89,14 @@ class SceneMaker:
         top, left = (self._random.integers(size - length + 1) for size in photo.shape[:2])
         piece = cv2.resize(photo[top : top + length, left : left + length], (side, side))
         return np.ascontiguousarray(np.rot90(piece, int(self._random.integers(4))), np.float32)
+
+    def _skin(self) -> Floats:
+        """An opaque covering for a part of a solid, from plain to patterned."""
+        sprite = self._cut_outs[self._random.integers(len(self._cut_outs))]
+        pattern = cv2.resize(sprite[..., :3], (2 * SKIN, 2 * SKIN))[SKIN // 2 :, SKIN // 2 :][:SKIN, :SKIN]
+        plain = self._random.uniform(10, 230) + self._random.normal(0, 30 * self._random.random(), 3)
+        colours = plain + self._random.random() * (pattern - plain)
+        return np.dstack([colours, np.ones((SKIN, SKIN))]).astype(np.float32)
 
     def _backdrop(self) -> Floats:
         backdrop = self._texture(256)
@@ -160,7 +176,7 @@ class SceneMaker:
         # The surface slides within the outline, as it does when a thing turns in depth.
         slid = _sampled(body, points + _bend(pose[1, 6:] * 0.06) + np.float32(pose[1, :2] * 0.07), half)
         _paste(canvas[..., :3], slid)
-        for (sprite, (x, y, rest, length, width)), swing in zip(limbs, pose[2:], strict=True):
+        for (sprite, (x, y, rest, length, width)), swing in zip(limbs, pose[3:], strict=True):
             along = cv2.transform(points - np.float32((x, y) * half), _rotation(rest + 0.5 * swing[0]))
             limb = _sampled(
                 sprite, along - np.array((0, length * 0.8), np.float32), np.array([width, length])
@@ -168,8 +184,7 @@ class SceneMaker:
             _paste(canvas[..., :3], limb)
             canvas[..., 3] = np.maximum(canvas[..., 3], limb[..., 3])
         mask = canvas[..., 3] if marked is None else _sampled(marked, points, half)
-        x, y, w, h = cv2.boundingRect((mask >= mask.max() / 2).astype(np.uint8))
-        return canvas, np.array([x, y, x + w, y + h], float)
+        return canvas, _edges(mask)
 
     def _view(
         self,
@@ -183,7 +198,9 @@ class SceneMaker:
         random = self._random
         size = np.maximum(edges[2:] - edges[:2], 4)
         shown = BOX * np.exp(random.normal(0, 0.13) + random.normal(0, 0.14, 2))
-        centre = CROP / 2 + (random.normal(0, 7, 2) * random.uniform(0.4, 1.6)).clip(-26, 26)
+        # An object that was always near the middle would teach the refiner to look only there.
+        reach = (12, 26, 42)[random.integers(3)]
+        centre = (CROP - 7) / 2 + random.uniform(-reach, reach, 2)
         scale = shown / size
         crop = _placed(backdrop, scale / np.sqrt(scale.prod()), place * 256, centre, cv2.BORDER_REFLECT)
         for other, offset in zip(others, places, strict=True):
@@ -223,12 +240,21 @@ class SceneMaker:
             picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
         if self._chance(0.2):
             picture = cv2.blur(picture, (random.integers(0, 5, 2) * 2 + 1).tolist())
-        sides = (CROP * np.minimum(detail * np.exp(random.normal(0, 0.25, 2)), 1)).clip(20).astype(int)
+        sides = (
+            (CROP * np.minimum(detail * np.exp(random.normal(0, 0.25) + random.normal(0, 0.2, 2)), 1))
+            .clip(20)
+            .astype(int)
+        )
         small = cv2.resize(picture, sides.tolist(), interpolation=cv2.INTER_AREA)
         packed = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(45, 98))])[1]
         return np.asarray(
             cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), (CROP, CROP)), np.uint8
         )
+
+
+def _edges(mask: NDArray) -> NDArray:
+    x, y, w, h = cv2.boundingRect((mask >= mask.max() / 2).astype(np.uint8))
+    return np.array([x, y, x + w, y + h], float)
 
 
 def _rotation(angle: float) -> NDArray:
@@ -258,4 +284,5 @@ def _placed(
 
 
 def _paste(onto: NDArray, sprite: NDArray) -> None:
-    onto += sprite[..., 3:] * (sprite[..., :3] - onto)
+    alpha, colours = cv2.extractChannel(sprite, 3), cv2.cvtColor(sprite, cv2.COLOR_RGBA2RGB)
+    onto[:] = cv2.blendLinear(colours, onto, alpha, 1 - alpha)

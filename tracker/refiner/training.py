@@ -30,7 +30,7 @@ class Examples:
 
 @torch.no_grad()
 def make_examples(maker: SceneMaker, trunk: Extractor, count: int, progress: Progress) -> Examples:
-    sides = CROP // STRIDE, CROP // STRIDE, CROP // STRIDE // 2
+    sides = CROP // STRIDE, CROP // STRIDE, (CROP // STRIDE + 1) // 2
     layers = [
         torch.empty(count, VIEWS, side, side, channels, dtype=torch.uint8)
         for side, channels in zip(sides, CHANNELS, strict=True)
@@ -75,7 +75,9 @@ def scene_loss(
     truth, visible = examples.edges[scenes].flatten(0, 1).to(device), examples.visible[scenes].to(device)
     embedding = refiner.embed(layers)
 
-    usable = ((visible[:, None] > 0.7) + 1e-3) * (1 - torch.eye(VIEWS, device=device))
+    # A drawn box is in the middle of its crop, and seldom hidden.
+    inside = ((truth > 0) & (truth < CROP)).all(1).view_as(visible)
+    usable = (((visible > 0.7) & inside)[:, None] + 1e-3) * (1 - torch.eye(VIEWS, device=device))
     first_view = (torch.arange(len(scenes), device=device) * VIEWS).repeat_interleave(VIEWS)
     given = first_view[:, None] + torch.multinomial(usable.flatten(0, 1), given_views)
     views = refiner.view(embedding, truth)
