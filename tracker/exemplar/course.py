@@ -10,7 +10,7 @@ from tracker.exemplar.settings import ExemplarSettings
 
 # How far a finding corrects the predicted centre and size: when the pixels moved in disorder, and as one.
 _CENTRE_RATES = (1.0, 0.5)
-_SIZE_RATES = (0.3, 0.1)
+_SIZE_RATES = (0.42, 0.15)
 # Under this quality, the refiner's sizes count less and less.
 _GOOD_QUALITY = 0.65
 # With less agreement than this, the pixels say nothing about growth.

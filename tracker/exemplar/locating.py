@@ -12,6 +12,8 @@ from tracker.exemplar.looking import Floats, Response
 
 # Of the centre; the rest is the refiner's.
 _DETECTORS_SHARE = 0.25
+# Of the refiner's error on the drawn box: the rest goes with that one frame.
+_LASTING_ERROR = 0.6
 
 
 @dataclass(frozen=True)
@@ -92,9 +94,10 @@ def locate(
 
 
 def refiner_bias(response: Response) -> Vector:
-    """What must be added to the refiner's corners to get back the drawn box that `response` is centred on."""
+    """What to add to the refiner's corners, from its error on the drawn box that `response` is centred on."""
     region = response.sight.region
-    return region.middle_corners - _fitted_corners(response, _merit(response, response.scores), region.middle)
+    fitted = _fitted_corners(response, _merit(response, response.scores), region.middle)
+    return _LASTING_ERROR * (region.middle_corners - fitted)
 
 
 def _merit(response: Response, scores: Floats) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from tracker.box import Picture
-from tracker.exemplar.crops import Region
+from tracker.exemplar.crops import Region, Vector
 from tracker.exemplar.models import Ensemble
 from tracker.features.base import Extractor, Projection, all_windows
 from tracker.refiner.network import Refiner
@@ -106,10 +106,16 @@ class Eyes:
     def keepsake(self, sight: Sight) -> Keepsake:
         """Of the object that the sight is centred on."""
         window = sight.windows[sight.region.middle].clone()
-        if self.refiner is None or sight.embedding is None:
-            return Keepsake(window, None)
-        edges = sight.embedding.new_tensor(sight.region.middle_corners).view(1, 4)
-        return Keepsake(window, self.refiner.view(sight.embedding[None], edges)[0])
+        return Keepsake(window, self._view(sight, sight.region.middle_corners) if self.refiner else None)
+
+    def mirrored_view(self, sight: Sight) -> Tensor:
+        (left, top), (right, bottom) = sight.region.middle_corners
+        mirrored, width = self.see([sight.region], [sight.crop[:, ::-1]])[0], sight.crop.shape[1]
+        return self._view(mirrored, np.array([(width - right, top), (width - left, bottom)]))
+
+    def _view(self, sight: Sight, corners: Vector) -> Tensor:
+        assert self.refiner is not None and sight.embedding is not None
+        return self.refiner.view(sight.embedding[None], sight.embedding.new_tensor(corners).view(1, 4))[0]
 
 
 def _batch(tensors: Sequence[Tensor | None]) -> Tensor:

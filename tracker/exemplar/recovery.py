@@ -36,18 +36,18 @@ class Recovery:
     def __init__(self, picture: Picture, box: Box, belief: Belief) -> None:
         self._belief = belief
         self._picture, self._box, self._copied_at = picture.copy(), box, 0
-        self._size, self._turn = np.array(box[2:]), 0
+        self._size, self.looks_in_vain = np.array(box[2:]), 0
 
     def seen_clearly(self, picture: Picture, box: Box, age: int) -> None:
-        self._size, self._turn = np.array(box[2:]), 0
+        self._size, self.looks_in_vain = np.array(box[2:]), 0
         if age - self._copied_at >= _FRAMES_BETWEEN_COPIES:
             self._picture, self._box, self._copied_at = picture.copy(), box, age
 
     def look_wider(self, picture: Picture, course: Course, near: Finding, find: Finder) -> Finding | None:
         """The object, if this turn's region shows it much more clearly than `near` does."""
         geometry = near.response.sight.region.geometry
-        region = wide_region(course.centre, self._size, geometry, course.extent, self._turn)
-        self._turn += 1
+        region = wide_region(course.centre, self._size, geometry, course.extent, self.looks_in_vain)
+        self.looks_in_vain += 1
         far = find(picture, region, True)
         better = far.likeness > _BETTER_THAN_NEAR * near.likeness or self._belief.status is Status.LOST
         return far if better and self.confirms(picture, far, find) else None

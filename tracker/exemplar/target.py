@@ -22,11 +22,13 @@ from tracker.exemplar.regions import near_region, ring, searched
 from tracker.exemplar.settings import ExemplarSettings
 
 _FIRST_NEGATIVES = 400
-_MOST_VIEWS = 2
+_MOST_VIEWS = 3
 _CLEAR_ENOUGH_TO_COAST = 0.8
 
 _FRAMES_BETWEEN_WIDE_LOOKS = 2
 _FRAMES_BETWEEN_SECOND_OPINIONS = 8
+# Those that find nothing better come up to this many times as seldom.
+_MOST_PATIENCE = 4
 # The deviation of the preference for the predicted place, in boxes.
 _PRIOR_WIDTH = 0.9
 
@@ -65,7 +67,8 @@ class Target:
         self.model = ObjectModel(
             Exemplar(frame, 0, keepsake.window, thumbnail(picture, self.course.box)), background, settings
         )
-        self._views = [] if keepsake.view is None else [keepsake.view]
+        # Things turn round, so the refiner is also shown the object in a mirror.
+        self._views = [] if keepsake.view is None else [keepsake.view, eyes.mirrored_view(sight)]
         self._bias = np.zeros((2, 2))
         if self._views:
             self._bias = refiner_bias(eyes.respond([sight], [self._search(sight.region)])[0])
@@ -144,7 +147,8 @@ class Target:
             return False
         waited = self._age - self._looked_wide_at
         if trusted:
-            return min(waited, self.belief.unclear + 1) >= _FRAMES_BETWEEN_SECOND_OPINIONS
+            patience = min(1 + self._recovery.looks_in_vain, _MOST_PATIENCE)
+            return min(waited / patience, self.belief.unclear + 1) >= _FRAMES_BETWEEN_SECOND_OPINIONS
         return self.step.status is Status.TRACKED or waited >= _FRAMES_BETWEEN_WIDE_LOOKS
 
     def _locate_near(self, response: Response) -> Finding:
