@@ -30,6 +30,7 @@ CASES = {
     "10-bit.mp4": f"{X265} -pix_fmt yuv420p10le",
     "bt709.mp4": f"{X264} -vf scale=out_color_matrix=bt709 -colorspace bt709",
     "reserved-matrix.mp4": f"{X264} -bsf:v h264_metadata=matrix_coefficients=3",
+    "latin-1-title.avi": "-c:v mjpeg -q:v 3 -metadata title=caf\udce9 -metadata:s title=caf\udce9",
     "full-range.mov": "-c:v libx264 -pix_fmt yuvj420p -g 12",
     "prores.mov": "-c:v prores",
     "open-gop.mkv": OPEN_GOP,

@@ -29,7 +29,7 @@ _MAX_THREADS = 6
 def open_stream(path: Path, threaded: bool = False) -> tuple[InputContainer, VideoStream]:
     """The file, and its video stream. The caller closes the file."""
     try:
-        container = av.open(f"file:{path}", "r", container_options=_OPTIONS, metadata_errors="replace")
+        container = av.open(f"file:{path}", "r", container_options=_OPTIONS)
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from error
     except av.FFmpegError as error:
@@ -40,10 +40,10 @@ def open_stream(path: Path, threaded: bool = False) -> tuple[InputContainer, Vid
     if not moving or moving[0].codec_context is None:
         container.close()
         raise UserError(f"{path} holds no video that can be decoded.")
-    stream = moving[0]
-    large = stream.width * stream.height >= _THREADED_PIXELS
-    stream.codec_context.thread_type = "AUTO"
-    stream.codec_context.thread_count = min(os.cpu_count() or 1, _MAX_THREADS) if threaded and large else 1
+    stream, codec = moving[0], moving[0].codec_context
+    large = codec.width * codec.height >= _THREADED_PIXELS
+    codec.thread_type = "AUTO"
+    codec.thread_count = min(os.cpu_count() or 1, _MAX_THREADS) if threaded and large else 1
     return container, stream
 
 

@@ -46,9 +46,9 @@ def _encode(
     with av.open(f"file:{path}", "w", "mp4", container_options={"movflags": "+faststart"}) as container:
         rate = Fraction(fps).limit_denominator(1001)
         stream = container.add_stream("libx264", rate, {"crf": "18", "preset": "veryfast"})
-        stream.height, stream.width = shape[:2]
-        stream.pix_fmt = "yuv420p"
         codec = stream.codec_context
+        codec.height, codec.width = shape[:2]
+        codec.pix_fmt = "yuv420p"
         codec.thread_type = "AUTO"
         codec.sample_aspect_ratio = Fraction(aspect).limit_denominator(1000)
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
@@ -57,8 +57,8 @@ def _encode(
         for picture in pictures:
             frame = reformatter.reformat(
                 av.VideoFrame.from_ndarray(picture, "rgb24"),
-                stream.width,
-                stream.height,
+                codec.width,
+                codec.height,
                 "yuv420p",
                 dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,
