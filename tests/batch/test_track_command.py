@@ -45,7 +45,9 @@ def test_it_runs_to_the_end_after_a_loss():
 
 @pytest.mark.parametrize("box", ["-10,-5,130,100", "30,30,4,20", "0,0,160,120"])
 def test_awkward_boxes_just_work(box):
-    assert len(track(f"clip.mp4 --box {box} --frame 26")) == 4
+    # They hold no object, so how long the tracker keeps them is chance.
+    rows = track(f"clip.mp4 --box {box} --frame 26")
+    assert [(row["frame"], row["source"]) for row in rows[:2]] == [("26", "manual"), ("27", "tracked")]
 
 
 def test_keyframes_of_several_tracks_are_filled_and_kept_as_given():

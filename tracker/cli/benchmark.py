@@ -21,6 +21,7 @@ from tracker.evaluation.datasets import find_clips
 from tracker.evaluation.trials import Trial, Variant, open_trial
 from tracker.formats import read_labels
 from tracker.registry import TRACKERS, TrackerChoice
+from tracker.resampling import resampled
 from tracker.scenes import LESSONS, scene_truth, scene_video
 from tracker.video import open_video
 from tracker.video.writing import write_video
@@ -145,8 +146,9 @@ def _full_hd_rows(trackers: dict[str, Tracker]) -> Iterator[Row]:
     """The demo at twice its size, there and back."""
     with TemporaryDirectory() as folder, open_video(scene_video("demo")) as demo:
         path, frames = Path(folder, "1080p.mp4"), range(len(demo))
+        whole = Box(0, 0, *demo[0].shape[1::-1])
         pictures = chain(demo.read(frames), demo.read(frames[::-1]))
-        write_video(path, (cv2.resize(picture, (1920, 1080)) for picture in pictures), demo.fps)
+        write_video(path, (resampled(each, whole, (1920, 1080)) for each in pictures), demo.fps)
         box = Box(*(2 * value for value in scene_truth("demo").box(0)))
         with open_video(path) as video:
             title = next((each for each in trackers if each != "csrt"), "csrt")
