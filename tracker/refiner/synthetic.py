@@ -45,15 +45,17 @@ class SceneMaker:
             else [self._limb(body) for _ in range(random.integers(2, 6))]
         )
         marked = self._part_of(body) if is_part else None
-        twin = self._recoloured(solid.drawn(random.normal(0, 1, 60), _CANVAS) if solid else body, 1.5)
-        others = [twin if self._chance(0.4) else self._sprite(backdrop) for _ in range(random.integers(0, 4))]
-        places = random.uniform(-1.5, 1.5, (len(others), 2))
+        slimness = np.exp(random.normal(0, 0.3)) * (0.55 if limbs else 1)
+        others = [
+            self._twin(body, solid, slimness) if self._chance(0.55) else self._sprite(backdrop)
+            for _ in range(random.integers(0, 4))
+        ]
+        places = random.uniform(-1.2, 1.2, (len(others), 2))
         margins = random.normal(0, 0.06, 4) * self._chance(0.5)
         pace = random.uniform(0.2, 1.3) * (0.6 if is_part else 1)
         pose = random.normal(0, 1, (3 + len(limbs), 24))
         pose[0, 0] *= 4 * self._chance(0.3)
         tumble = 6 * self._chance(0.14)
-        slimness = np.exp(random.normal(0, 0.3)) * (0.55 if limbs else 1)
         place, detail, grey = (
             random.uniform(0.35, 0.65, 2),
             np.exp(random.uniform(-1.45, 1.5)),
@@ -64,7 +66,7 @@ class SceneMaker:
             pose = pose * 0.9 + random.normal(0, pace, pose.shape) * random.uniform(0.3, 1.2)
             pose[0, 0] += tumble * random.normal()
             place = (place + random.normal(0, 0.11 * pace, 2)).clip(0.25, 0.75)
-            places += random.normal(0, 0.4 * pace, places.shape)
+            places = 0.8 * places + random.normal(0, 0.45, places.shape)
             if self._chance(0.35 * pace):
                 backdrop = self._backdrop()
             if not is_part and self._chance(0.12 * pace):
@@ -141,6 +143,15 @@ class SceneMaker:
         mix[:3, -1] = self._random.normal(8, 14 * strength)
         return np.asarray(cv2.transform(picture, mix), np.float32)
 
+    def _twin(self, body: Floats, solid: Solid | None, slimness: float) -> Floats:
+        """A look-alike, about as large as the object once it is placed like any other sprite."""
+        random = self._random
+        twin, scale = (solid.drawn(random.normal(0, 1, 60), _CANVAS), 1.5) if solid else (body, 1.2)
+        across, down = scale * np.exp(random.normal(0, 0.12)) * np.array([1 if solid else slimness, 1])
+        return self._recoloured(
+            np.asarray(cv2.resize(twin, None, fx=across, fy=down)), random.uniform(0.6, 1.5)
+        )
+
     def _limb(self, body: Floats) -> tuple[Floats, Floats]:
         """A sprite, and its joint's place on the body, its angle at rest, its length and its width."""
         sprite = (
@@ -203,10 +214,14 @@ class SceneMaker:
         centre = (CROP - 7) / 2 + random.uniform(-reach, reach, 2)
         scale = shown / size
         crop = _placed(backdrop, scale / np.sqrt(scale.prod()), place * 256, centre, cv2.BORDER_REFLECT)
-        for other, offset in zip(others, places, strict=True):
-            if np.abs(offset).max() > 0.55:
-                middle = np.array(other.shape[1::-1]) / 2
-                _paste(crop, _placed(other, scale * 0.66, middle, centre + offset * BOX))
+        passers_by = [
+            _placed(other, scale * 0.66, np.array(other.shape[1::-1]) / 2, centre + offset * BOX)
+            for other, offset in zip(others, places, strict=True)
+            if np.abs(offset).max() > 0.4
+        ]
+        covers = [passers_by.pop()] if passers_by and self._chance(0.3) else []
+        for each in passers_by:
+            _paste(crop, each)
         target = _placed(posed, scale, (edges[:2] + edges[2:]) / 2, centre)
         visible = float(not self._chance(0.06))
         if visible:
@@ -220,10 +235,13 @@ class SceneMaker:
                 crop *= 1 - random.uniform(0.3, 0.7) * shadow[..., None]
             _paste(crop, target)
         box = np.concatenate([centre - shown / 2, centre + shown / 2])
-        if self._chance(0.25):
+        if self._chance(0.18):
             thing = self._sprite(backdrop)
             middle = np.array(thing.shape[1::-1]) / 2
-            cover = _placed(thing, random.uniform(0.25, 0.9, 2), middle, centre + random.normal(0, 20, 2))
+            covers.append(
+                _placed(thing, random.uniform(0.25, 0.9, 2), middle, centre + random.normal(0, 20, 2))
+            )
+        for cover in covers:
             _paste(crop, cover)
             left, top, right, bottom = box.clip(0, CROP).astype(int)
             visible *= 1 - float(cover[top:bottom, left:right, 3].mean())
