@@ -10,13 +10,16 @@ from tracker.exemplar.settings import ExemplarSettings
 
 # How far a finding corrects the predicted centre and size: when the pixels moved in disorder, and as one.
 _CENTRE_RATES = (1.0, 0.5)
-_SIZE_RATES = (0.42, 0.15)
+_SIZE_RATES = (0.42, 0.25)
+# The size that is searched with lags, lest it run away. The size that is reported makes up this much of that.
+_CATCH_UP = 0.5
 # Under this quality, the refiner's sizes count less and less.
 _GOOD_QUALITY = 0.65
 # With less agreement than this, the pixels say nothing about growth.
 _AGREEMENT_TO_GROW = 0.55
 _MOMENTUM = 0.7
-_SMALLEST = 4
+# A box shrinks no further, as so few pixels look like any others.
+_SMALLEST = 10
 
 
 class Course:
@@ -28,12 +31,13 @@ class Course:
         self._moves, self._resizes = settings.motion, settings.refine
         self._size_limits = np.minimum(size, _SMALLEST), np.maximum(size, self.extent * 1.1)
         self._velocity = np.zeros(2)
+        self._lag = np.ones(2)
         self._predicted = centre, size
         self._patch = Patch(picture, centre, size) if self._moves else None
 
     @property
     def box(self) -> Box:
-        return Box.around(*self.centre.tolist(), *self.size.tolist())
+        return Box.around(*self.centre.tolist(), *(self.size * self._lag**_CATCH_UP).tolist())
 
     def predict(self, picture: Picture, tracked: bool) -> tuple[Vector, Vector]:
         """The centre and size to expect on this picture."""
@@ -65,12 +69,13 @@ class Course:
             centre + centre_rate * (finding.centre - centre),
             size * (finding.size / size) ** size_rate,
         )
+        self._lag = finding.size.clip(*self._size_limits) / self.size
         if interrupted:
             self._velocity = velocity
 
     def jump(self, picture: Picture, finding: Finding) -> None:
         self._move(picture, finding.centre, np.sqrt(finding.size * finding.response.sight.region.size))
-        self._velocity = np.zeros(2)
+        self._velocity, self._lag = np.zeros(2), np.ones(2)
 
     def glimpse(self, finding: Finding) -> None:
         self.centre = finding.centre.clip(0, self.extent)

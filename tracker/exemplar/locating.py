@@ -103,8 +103,7 @@ def refiner_bias(response: Response) -> Vector:
 def _merit(response: Response, scores: Floats) -> Floats:
     if response.quality is None:
         return scores
-    # The detectors count twice, since they tell look-alikes apart better than the refiner does.
-    return scores.clip(1e-3) ** 2 * response.quality
+    return scores.clip(1e-3) * response.quality
 
 
 def _neighbours(cell: tuple[int, int]) -> tuple[slice, ...]:

@@ -97,7 +97,7 @@ class ExemplarSettings:
         paper=0,
     )
     steady: float = setting(
-        0.55,
+        0.8,
         "Steadiness to coast",
         "The share of the box's pixels that must move as one for it to coast.",
         limits=(0.1, 1),
