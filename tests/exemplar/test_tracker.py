@@ -14,6 +14,7 @@ from tracker.features.resnet import ResNetTrunk
 from tracker.features.weights import RESNET18
 from tracker.scenes import SCENES, scene_truth
 from tracker.snapshot import Part
+from tracker.video import open_video
 
 FAMILY = ["ect", "ect-paper", "ect-om", "ect-bm", "elda-cnn", "elda"]
 
@@ -89,6 +90,24 @@ def test_nothing_is_learned_while_the_object_is_gone(pictures, truth):
     assert [m.frame for m in after.models.short_term] == [m.frame for m in before.models.short_term]
     assert (after.mixture.weights == before.mixture.weights).all()
     assert tracker.update(pictures[8]).status is Status.TRACKED
+
+
+def test_someone_who_walks_out_is_not_taken_for_those_who_stay(test_data):
+    with open_video(test_data / "crowd" / "TUD-Stadtmitte.mp4") as video:
+        steps = run(create_tracker(), list(video.read(range(100))), (88, 99, 61, 218))
+    assert {step.status for step in steps[:16]} == {Status.TRACKED}
+    assert {step.status for step in steps[40:]} == {Status.LOST}
+
+
+def test_an_object_that_goes_out_is_picked_up_when_it_comes_back(pictures, truth):
+    box, width = truth.box(0), pictures[0].shape[1]
+    panorama = np.pad(pictures[0], ((0, 0), (0, width), (0, 0)), "edge")
+    away = [*range(0, round(box.x + 2 * box.w), 8)]
+    pans = [*away, *[away[-1]] * 12, *away[::-1], *[0] * 8]
+    steps = run(create_tracker(), [panorama[:, pan : pan + width].copy() for pan in pans], box)
+    assert steps[len(away) + 10].status is Status.LOST
+    assert steps[-1].status is Status.TRACKED
+    assert iou(steps[-1].box, box) > 0.7
 
 
 def test_objects_tracked_together_get_the_boxes_that_they_get_alone(pictures, truth):

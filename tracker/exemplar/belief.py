@@ -10,6 +10,8 @@ _LEAST_STRENGTH = 0.15
 _TRUSTED, _GLIMPSED = 0.4, 0.3
 # Shares of the usual likeness.
 _CLEAR, _RECOGNISED = 0.65, 0.62
+# The same, at the picture's edge: what is left of an object that goes out, and one that comes back.
+_STILL_THERE, _BACK_AGAIN = 0.55, 0.85
 _MOST_RIVAL = 0.7
 _FRAMES_UNTIL_LOST = 8
 # How fast what is usual follows the findings.
@@ -26,6 +28,8 @@ class Belief:
         self.status = Status.TRACKED
         # Frames since anything like the object was seen, and detections since it was seen clearly.
         self.unseen = self.unclear = 0
+        # It faded at the picture's edge, so it is more likely outside than anywhere else.
+        self.leaving = False
 
     def clarity(self, finding: Finding) -> float:
         """The finding's strength over the usual one."""
@@ -40,8 +44,9 @@ class Belief:
 
     def recognises(self, finding: Finding) -> bool:
         """Where it was not expected, only a near-usual match with no rival can be the object."""
+        share = _BACK_AGAIN if self.leaving else _RECOGNISED
         return (
-            finding.likeness >= max(1.5 * _LEAST_STRENGTH, _RECOGNISED * self._usual_likeness)
+            finding.likeness >= max(1.5 * _LEAST_STRENGTH, share * self._usual_likeness)
             and finding.rival < _MOST_RIVAL
         )
 
@@ -49,8 +54,10 @@ class Belief:
         """After a cut, nothing is expected anywhere."""
         self.status = Status.LOST
 
-    def update(self, finding: Finding, trusted: bool) -> None:
+    def update(self, finding: Finding, trusted: bool, sticks_out: bool) -> None:
         self.unclear = 0 if trusted and self.is_clear(finding) else self.unclear + 1
+        if self.status is Status.TRACKED or not self.unclear:
+            self.leaving = sticks_out and self.unclear > 0
         if trusted:
             self._sightings += 1
             self._usual_strength += max(_STRENGTH_RATE, 1 / self._sightings) * (
@@ -72,4 +79,7 @@ class Belief:
         return ceiling / (1 + float(np.exp(-evidence)))
 
     def _reaches(self, finding: Finding, clarity: float) -> bool:
+        # The short-term models soon learn whatever stays behind at the edge.
+        if self.leaving and finding.likeness < _STILL_THERE * self._usual_likeness:
+            return False
         return finding.strength >= _LEAST_STRENGTH and self.clarity(finding) >= clarity

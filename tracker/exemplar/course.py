@@ -18,6 +18,8 @@ _GOOD_QUALITY = 0.65
 # With less agreement than this, the pixels say nothing about growth.
 _AGREEMENT_TO_GROW = 0.55
 _MOMENTUM = 0.7
+# With less of its box than this on the picture, an object may be on its way out.
+_INSIDE = 0.8
 # A box shrinks no further, as so few pixels look like any others.
 _SMALLEST = 10
 
@@ -38,6 +40,10 @@ class Course:
     @property
     def box(self) -> Box:
         return Box.around(*self.centre.tolist(), *(self.size * self._lag**_CATCH_UP).tolist())
+
+    @property
+    def sticks_out(self) -> bool:
+        return self.box.share_inside(*self.extent.tolist()) < _INSIDE
 
     def predict(self, picture: Picture, tracked: bool) -> tuple[Vector, Vector]:
         """The centre and size to expect on this picture."""

@@ -104,7 +104,7 @@ class Target:
         self.finding, self._detected_at = far or finding, self._age
 
         clarity, interrupted = belief.clarity(self.finding), belief.unseen > 0 or self._cut
-        belief.update(self.finding, trusted or far is not None)
+        belief.update(self.finding, trusted or far is not None, self.course.sticks_out)
         if far:
             self.course.jump(picture, far)
         elif trusted:
