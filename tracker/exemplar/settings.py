@@ -128,6 +128,7 @@ ECT_PAPER = ExemplarSettings(
     refresh_every=50,
     offline_count=50_000,
     ridge=0.7,
+    ageing=0.1,
 )
 ECT_OM = replace(ECT_PAPER, select=False)
 ECT_BM = replace(ECT_PAPER, components=1)
