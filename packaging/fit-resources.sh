@@ -1,6 +1,6 @@
 #!/bin/sh
 # Makes the models in resources/ again, from openly licensed pictures. It needs Debian 12's apt, and `ect`
-# and pip on the PATH. Training the refiner takes about an hour on one core.
+# and pip on the PATH. Training the refiner takes an hour or more on one core, and 13 GB of memory.
 set -eu
 resources=$(cd "$(dirname "$0")/../resources" && pwd)
 work=$(mktemp -d)
@@ -24,4 +24,4 @@ rm -r $share/tuxpaint/stamps/symbols
 
 ect fit-background photos --features resnet18 -o "$resources/background-resnet18.safetensors"
 ect fit-background photos --features hog -o "$resources/background-hog.safetensors"
-ect train-refiner photos $share/tuxpaint/stamps -o "$resources/refiner.safetensors"
+ect train-refiner photos $share/tuxpaint/stamps --scenes 55000 --steps 80000 -o "$resources/refiner.safetensors"
