@@ -17,6 +17,8 @@ _CATCH_UP = 0.5
 _GOOD_QUALITY = 0.65
 # With less agreement than this, the pixels say nothing about growth.
 _AGREEMENT_TO_GROW = 0.55
+# With less than this, what moved may be the background or something in front, so its shift counts less.
+_AGREEMENT_TO_FOLLOW = 0.85
 _MOMENTUM = 0.7
 # With less of its box than this on the picture, an object may be on its way out.
 _INSIDE = 0.8
@@ -32,7 +34,7 @@ class Course:
         self.agreement = 0.0
         self._moves, self._resizes = settings.motion, settings.refine
         self._size_limits = np.minimum(size, _SMALLEST), np.maximum(size, self.extent * 1.1)
-        self._velocity = np.zeros(2)
+        self._velocity, self._shift = np.zeros(2), np.zeros(2)
         self._lag = np.ones(2)
         self._predicted = centre, size
         self._patch = Patch(picture, centre, size) if self._moves else None
@@ -54,11 +56,13 @@ class Course:
         self.agreement = motion.agreement
         grows = self._resizes and motion.agreement > _AGREEMENT_TO_GROW
         size = self.size * min(max(motion.growth, 0.9), 1.1) if grows else self.size
-        self._predicted = (self.centre + motion.shift).clip(0, self.extent), size
+        self._shift = motion.shift
+        shift = expected + (motion.shift - expected) * min(motion.agreement / _AGREEMENT_TO_FOLLOW, 1) ** 2
+        self._predicted = (self.centre + shift).clip(0, self.extent), size
         return self._predicted
 
     def coast(self, picture: Picture) -> None:
-        self._move(picture, *self._predicted)
+        self._move(picture, self.centre + self._shift, self._predicted[1])
 
     def correct(self, picture: Picture, finding: Finding, clarity: float, interrupted: bool) -> None:
         """With less than the usual `clarity` the object may be half hidden, so its size counts less."""
