@@ -2,7 +2,8 @@
 
     xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window
 
-Name parts (start, stepping, tracking, million) to run only those. The videos are made once, in `--folder`.
+Name parts (start, stepping, tracking, million) to run only those. The videos are made once, in `--folder`,
+and the peak memory of that first run includes their encoding.
 """
 
 import argparse
