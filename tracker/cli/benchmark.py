@@ -146,7 +146,7 @@ def _full_hd_rows(trackers: dict[str, Tracker]) -> Iterator[Row]:
     """The demo at twice its size, there and back."""
     with TemporaryDirectory() as folder, open_video(scene_video("demo")) as demo:
         path, frames = Path(folder, "1080p.mp4"), range(len(demo))
-        whole = Box(0, 0, *demo[0].shape[1::-1])
+        whole = Box(0, 0, demo.width, demo.height)
         pictures = chain(demo.read(frames), demo.read(frames[::-1]))
         write_video(path, (resampled(each, whole, (1920, 1080)) for each in pictures), demo.fps)
         box = Box(*(2 * value for value in scene_truth("demo").box(0)))
